@@ -1,0 +1,31 @@
+"""Evolve benchmark functions that tell optimizers apart."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from evolvebench.api import compare, evolve
+    from evolvebench.core.errors import InputError, OptimizerError
+    from evolvebench.problems.catalog import problem
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "OptimizerError", "compare", "evolve", "problem"]
+
+# Names load on first use, so that importing one module does not import them all.
+_HOMES = {
+    "compare": "api",
+    "evolve": "api",
+    "problem": "problems.catalog",
+    "InputError": "core.errors",
+    "OptimizerError": "core.errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evolvebench' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"evolvebench.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""What every other package builds on: errors, compilation, vector arithmetic, seeds and files."""

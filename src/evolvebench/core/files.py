@@ -1,0 +1,60 @@
+"""Stored files. They are written whole or not at all, and carry a format version."""
+
+import gzip
+import json
+import os
+import zlib
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from evolvebench.core.errors import InputError
+
+FORMAT_VERSION = 1
+
+Record: TypeAlias = dict[str, Any]
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def write_file(path: PathLike, content: str | bytes) -> None:
+    path = Path(path)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content.encode() if isinstance(content, str) else content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def store(path: PathLike, kind: str, content: Record) -> None:
+    """Write JSON, compressed if the name ends in .gz."""
+    document = {"format": f"evolvebench/{kind}", "format_version": FORMAT_VERSION, **content}
+    if Path(path).suffix == ".gz":
+        write_file(path, gzip.compress(json.dumps(document, allow_nan=False, separators=(",", ":")).encode(), mtime=0))
+    else:
+        write_file(path, json.dumps(document, allow_nan=False, indent=1) + "\n")
+
+
+def load(path: PathLike, kind: str | None = None) -> Record:
+    try:
+        content = Path(path).read_bytes()
+        document = json.loads(gzip.decompress(content) if Path(path).suffix == ".gz" else content)
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
+        raise InputError(f"{path} is cut short or damaged ({error}). Delete it, and run the command again.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    found = str(document.get("format")) if isinstance(document, dict) else ""
+    if not found.startswith("evolvebench/") or (kind and found != f"evolvebench/{kind}"):
+        raise InputError(f"{path} is not an evolvebench {kind or 'result'} file.")
+    check_version(path, document.get("format_version"))
+    return document
+
+
+def check_version(path: PathLike, version: object) -> None:
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, and this evolvebench reads {FORMAT_VERSION}. Upgrade it."
+        )

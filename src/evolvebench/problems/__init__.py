@@ -1,0 +1,1 @@
+"""Functions to minimise: formulas, CEC2005 and the `ioh` suites."""

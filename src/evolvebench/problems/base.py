@@ -1,0 +1,72 @@
+"""What an optimizer asks of a problem."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evolvebench.core.errors import InputError, real
+from evolvebench.core.lanes import Array
+from evolvebench.core.seeds import Keys, Seeds
+
+Bounds: TypeAlias = tuple[float, float]
+Objective: TypeAlias = Callable[[Array], Array]  # Points (dim, runs, n), contiguous, to values (runs, n).
+
+BOUNDS: Bounds = (-5.0, 5.0)
+MAX_DIM = 200
+
+
+def checked_bounds(bounds: Any) -> Bounds:
+    if np.shape(bounds) != (2,):
+        raise InputError(f"bounds must be two numbers, the lower and the upper, not {bounds!r}.")
+    lower, upper = (real("A bound", bound, -1e9, 1e9) for bound in bounds)
+    if not upper - lower >= 1e-6:
+        raise InputError(f"The upper bound must be above the lower by 1e-6 or more, not {lower:g} to {upper:g}.")
+    return lower, upper
+
+
+class Problem(ABC):
+    """One function to minimise in a box, or several that are run side by side.
+
+    With `count` functions, a batch of runs is split into that many equal parts, one for each.
+    """
+
+    name: str
+    dim: int
+    bounds: Bounds = BOUNDS
+    count: int = 1
+
+    @abstractmethod
+    def objective(self, keys: Keys) -> Objective:
+        """The function as these runs see it, with their shifts and their noise."""
+
+    def part(self, first: int, count: int) -> "Problem":
+        """Some of the functions."""
+        return self
+
+    def values(self, x: Array) -> Array:
+        """Every function, unshifted, on the same (dim, n) points. Gives (count, n)."""
+        return self.objective(Seeds(0, "values", 1).keys())(x[:, None, :])
+
+    def __call__(self, points: ArrayLike) -> Any:
+        """The n values at an (n, dim) array of points, or the value at one point."""
+        x = np.asarray(points, dtype=np.float64)
+        if x.ndim not in (1, 2) or x.shape[-1] != self.dim:
+            raise InputError(f"Points must have the shape (n, {self.dim}) or ({self.dim},), not {x.shape}.")
+        values = self._called(x.reshape(-1, self.dim).T.copy()[:, None, :])[0]
+        return values if x.ndim == 2 else float(values[0])
+
+    @cached_property
+    def _called(self) -> Objective:
+        return self.objective(Seeds(0, "calls", 1).keys())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Workers rebuild what is cached, which is quicker than sending it."""
+        cached = {name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __repr__(self) -> str:
+        return f"<{self.name} in {self.dim}-D>"

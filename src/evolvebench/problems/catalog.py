@@ -1,0 +1,45 @@
+"""From the name of a problem to the problem."""
+
+import re
+
+from evolvebench.core.errors import InputError, choice, shorten, whole
+from evolvebench.problems import cec2005, ioh_suites
+from evolvebench.problems.base import BOUNDS, MAX_DIM, Bounds, Problem, checked_bounds
+from evolvebench.problems.expression import variable_count
+from evolvebench.problems.formulas import Formulas
+from evolvebench.problems.parser import parse
+
+SUITES = {"cec2005": cec2005.FUNCTIONS, "sbox": ioh_suites.FUNCTIONS, "bbob": ioh_suites.FUNCTIONS}
+
+
+def problem(spec: str, dim: int, noise: bool = True, *, bounds: Bounds = BOUNDS, shift: float = 0.0) -> Problem:
+    """A callable from an (n, dim) array to n values.
+
+    `spec` is a formula, or a function of a suite: "cec2005:21", "sbox:3", "bbob:3".
+    `noise=False` turns off the noise of CEC2005 F17 and F24. `shift` applies to formulas alone.
+
+    >>> problem("x0^2 + sqrt(x1)", 2)([[3, -4]])
+    array([11.])
+    """
+    if not isinstance(spec, str):
+        raise InputError(f"A problem is a formula or a name such as 'sbox:3', not {shorten(repr(spec))}.")
+    dim, bounds = whole("dim", dim, 2, MAX_DIM), checked_bounds(bounds)
+    if named := re.fullmatch(r"\s*([\w-]+)\s*:\s*(.*?)\s*", spec[:100]):
+        suite = choice("The suite", named[1].lower().removesuffix("-cost"), SUITES)
+        if not (number := re.fullmatch(r"[fF]?([0-9]+)", named[2])):
+            raise InputError(f"{spec!r} needs the number of a function, as in {suite}:15.")
+        if bounds != BOUNDS:
+            raise InputError(f"{spec} is defined on [-5, 5]. Other bounds apply to formulas alone.")
+        if suite == "cec2005":
+            return cec2005.Cec2005(int(number[1]), dim, noise=noise)
+        return ioh_suites.IohFunction(suite, int(number[1]), dim)
+    expression = parse(spec)
+    if (needed := variable_count(expression)) > dim:
+        raise InputError(f"The formula uses x{needed - 1}, but in {dim}-D the variables are x0 to x{dim - 1}.")
+    return Formulas([expression], dim, bounds=bounds, shift=shift)
+
+
+def baselines(dim: int) -> list[str]:
+    """The standard functions that evolved ones are set against."""
+    suites = ("cec2005", "sbox") if dim in cec2005.DIMENSIONS else ("sbox",)
+    return [f"{suite}:{number}" for suite in suites for number in SUITES[suite]]

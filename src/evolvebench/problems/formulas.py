@@ -1,0 +1,81 @@
+"""Formulas as problems: lifted to any dimension, and shifted afresh for each run."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from evolvebench.core.draws import SHIFT, uniforms
+from evolvebench.core.lanes import Array
+from evolvebench.core.seeds import Keys, derive
+from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
+from evolvebench.problems.evaluator import Program
+from evolvebench.problems.expression import Expression, prefix
+
+
+class Formulas(Problem):
+    """A run sees f(x - o), with each coordinate of o uniform in +-`shift`.
+
+    `rotation` is the seed of a rotation about the centre of the box, which comes after the shift.
+    """
+
+    def __init__(
+        self,
+        expressions: Sequence[Expression],
+        dim: int,
+        *,
+        bounds: Bounds = BOUNDS,
+        shift: float = 0.0,
+        rotation: int | None = None,
+    ) -> None:
+        self.expressions, self.count = expressions, len(expressions)
+        self.dim, self.bounds, self.shift, self.rotation = dim, bounds, shift, rotation
+
+    @cached_property
+    def name(self) -> str:  # type: ignore[override]
+        return "; ".join(map(prefix, self.expressions))
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.expressions, self.dim)
+
+    def part(self, first: int, count: int) -> "Formulas":
+        if first == 0 and count >= self.count:
+            return self
+        chosen = self.expressions[first : first + count]
+        return Formulas(chosen, self.dim, bounds=self.bounds, shift=self.shift, rotation=self.rotation)
+
+    def objective(self, keys: Keys) -> Objective:
+        @cache
+        def offsets(n: int) -> Array:
+            draws = uniforms(keys.start, SHIFT, self.dim).T
+            return np.repeat(self.shift * (2 * draws - 1), n, axis=1)
+
+        def evaluate(points: Array) -> Array:
+            dim, runs, n = points.shape
+            x = points.reshape(dim, runs * n)
+            if self.shift:
+                x = x - offsets(n)
+            return self.program.each(self._rotated(x)).reshape(runs, n)
+
+        return evaluate
+
+    def values(self, x: Array) -> Array:
+        return self.program.every(self._rotated(x))
+
+    def _rotated(self, x: Array) -> Array:
+        if self.rotation is None:
+            return x
+        centre = sum(self.bounds) / 2
+        # Column by column: a matrix product would round differently for each size of batch.
+        return sum((self._matrix[:, j, None] * (x[j] - centre) for j in range(self.dim)), np.full_like(x, centre))
+
+    @cached_property
+    def _matrix(self) -> Array:
+        """Turns of 30 to 60 degrees in neighbouring planes, so that no axis stays near an axis."""
+        generator = np.random.default_rng(derive(self.rotation, "rotation"))
+        matrix = np.eye(self.dim)
+        for j, angle in enumerate(generator.uniform(np.pi / 6, np.pi / 3, self.dim - 1)):
+            cos, sin = np.cos(angle), np.sin(angle)
+            matrix[j], matrix[j + 1] = cos * matrix[j] - sin * matrix[j + 1], sin * matrix[j] + cos * matrix[j + 1]
+        return matrix

@@ -1,0 +1,42 @@
+"""The BBOB and SBOX-COST suites, through `ioh`.
+
+Outside the box, a BBOB function has its usual value and an SBOX-COST function is infinite.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evolvebench.core.errors import whole
+from evolvebench.core.lanes import Array
+from evolvebench.core.seeds import Keys
+from evolvebench.problems.base import Objective, Problem
+
+FUNCTIONS = tuple(range(1, 25))
+
+
+def ioh_problem(suite: str, number: int, dim: int, instance: int = 1) -> Any:
+    import ioh
+
+    return ioh.get_problem(number, instance, dim, getattr(ioh.ProblemClass, suite.upper()))
+
+
+class IohFunction(Problem):
+    """Instance 1 of a function."""
+
+    def __init__(self, suite: str, number: int, dim: int) -> None:
+        self.suite, self.number = suite, whole(f"The number of a function of {suite}", number, 1, 24)
+        self.name, self.dim = f"{suite}:{number}", dim
+
+    @cached_property
+    def _function(self) -> Any:
+        return ioh_problem(self.suite, self.number, self.dim)
+
+    def objective(self, keys: Keys) -> Objective:
+        def evaluate(points: Array) -> Array:
+            dim, runs, n = points.shape
+            rows = points.reshape(dim, runs * n).T.tolist()
+            return np.array(self._function(rows) if rows else [], dtype=np.float64).reshape(runs, n)
+
+        return evaluate
