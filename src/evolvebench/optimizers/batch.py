@@ -1,0 +1,138 @@
+"""The base of the built-in optimizers, which advance a batch of independent runs by ask and tell."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from evolvebench.core.draws import START, uniform_lanes
+from evolvebench.core.errors import choice, real, whole
+from evolvebench.core.jit import kernel
+from evolvebench.core.lanes import WIDTH, Array, block, lane_array, to_lanes, where
+from evolvebench.core.seeds import Keys
+from evolvebench.optimizers.boundary import STRATEGIES, repair
+from evolvebench.problems.base import Bounds
+
+MAX_POPULATION = 2000
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`allowed` is a range of whole numbers, a range of reals or some names."""
+
+    default: Any
+    allowed: tuple[Any, ...]
+    about: str
+
+    def checked(self, name: str, value: Any) -> Any:
+        if isinstance(self.allowed[0], str):
+            return choice(name, str(value).lower(), self.allowed)
+        return (whole if isinstance(self.allowed[0], int) else real)(name, value, *self.allowed)
+
+
+def common_settings(smallest_population: int) -> dict[str, Setting]:
+    return {
+        "population": Setting(20, (smallest_population, MAX_POPULATION), "points in a generation"),
+        "boundary": Setting("saturate", STRATEGIES, "what becomes of a point outside the box"),
+    }
+
+
+@kernel
+def _to_points(repaired: Array, points: Array) -> None:
+    dim, runs, count = points.shape
+    for run in range(runs):
+        for j in range(dim):
+            for i in range(count):
+                points[j, run, i] = repaired[run // WIDTH, i, j, run % WIDTH]
+
+
+@kernel
+def _from_values(values: Array, out: Array) -> None:
+    runs, count = values.shape
+    for run in range(runs):
+        for i in range(count):
+            out[run // WIDTH, i, run % WIDTH] = values[run, i]
+    for b in range(out.shape[0]):
+        f = block(out, b)
+        for i in range(count):
+            f[i] = where(f[i] == f[i], f[i], np.inf)  # NaN sorts last.
+
+
+class BatchOptimizer(ABC):
+    """A subclass fills `samples` in `sample`, and learns from `points` and `values` in `update`.
+
+    These are lane arrays. `samples` and `points` are (population, dim) for each run, before and
+    after repair. `samples` starts as the uniform first population, which every optimizer shares.
+    """
+
+    settings: ClassVar[dict[str, Setting]]
+
+    @classmethod
+    def completed(cls, given: Mapping[str, Any], dim: int, bounds: Bounds) -> dict[str, Any]:
+        """The given settings, with defaults for the rest."""
+        return {name: given.get(name, setting.default) for name, setting in cls.settings.items()}
+
+    def __init__(self, *, keys: Keys, dim: int, bounds: Bounds, settings: Mapping[str, Any]) -> None:
+        self.options = self.completed(settings, dim, bounds)
+        self.runs, self.size, self.dim = len(keys), self.options["population"], dim
+        self.lower, self.upper = bounds
+        self.generation = 0
+        self.keys = to_lanes(keys.stream[:, None])
+        self.samples = uniform_lanes(keys.start, START, self.size * dim).reshape(-1, self.size, dim, WIDTH)
+        self.samples *= self.upper - self.lower
+        self.samples += self.lower
+        self.points = self.array(self.size, dim)
+        self.values = self.array(self.size)
+        self._strategy = STRATEGIES.index(self.options["boundary"])
+        self._infeasible = self.array(1, dtype=np.int64)
+        self.prepare()
+
+    def array(self, *shape: int, fill: float = 0.0, dtype: type = np.float64) -> Array:
+        """A lane array that has this shape for each run."""
+        return lane_array(self.runs, *shape, fill=fill, dtype=dtype)
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Allocate the state."""
+
+    @abstractmethod
+    def sample(self) -> None:
+        """Fill `samples` for this generation."""
+
+    @abstractmethod
+    def update(self) -> None:
+        """Learn from the generation."""
+
+    def ask(self, limit: int = MAX_POPULATION) -> Array:
+        """The next generation as (dim, runs, n), cut to `limit` points."""
+        count = min(limit, self.size)
+        self.sample()
+        repair(
+            self._strategy,
+            self.lower,
+            self.upper,
+            self.keys,
+            self.generation,
+            count,
+            self.samples,
+            self.points,
+            self._infeasible,
+        )
+        points = np.empty((self.dim, self.runs, count))
+        _to_points(self.points, points)
+        return points
+
+    def tell(self, values: Array) -> None:
+        """Take the (runs, population) values of a whole generation."""
+        if values.shape != (self.runs, self.size):
+            raise ValueError(f"tell needs values of shape {(self.runs, self.size)}, not {values.shape}.")
+        _from_values(values, self.values)
+        self.update()
+        self.generation += 1
+
+    @property
+    def infeasible(self) -> Array:
+        """For each run, how many samples lay outside the box before repair."""
+        return self._infeasible.ravel()[: self.runs]

@@ -1,0 +1,71 @@
+"""The built-in optimizers by name, and the loop that runs one on a problem."""
+
+import importlib
+import math
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from evolvebench.core.errors import InputError, choice
+from evolvebench.core.seeds import Keys
+from evolvebench.optimizers.batch import BatchOptimizer
+from evolvebench.optimizers.trace import Optimizer, OutOfTime, Trace
+from evolvebench.problems.base import Bounds, Problem
+
+# The name of each is that of its module. They load on demand, so that a job of the study depends
+# only on those that it uses.
+CLASSES = {
+    "de": "DifferentialEvolution",
+    "shade": "Shade",
+    "cma_es": "CmaEs",
+    "pso": "ParticleSwarm",
+    "random_search": "RandomSearch",
+}
+
+
+def batch_class(kind: str) -> type[BatchOptimizer]:
+    return getattr(importlib.import_module(f"evolvebench.optimizers.{kind}"), CLASSES[kind])
+
+
+class BuiltIn(Optimizer):
+    compiled = True
+
+    def __init__(self, name: str, kind: str, settings: Mapping[str, Any]) -> None:
+        self.name, self.kind, self.batch = name, kind, batch_class(kind)
+        known = self.batch.settings
+        self.settings = {
+            key: known[choice(f"A setting of {kind}", key, known)].checked(f"{key} of {kind}", value)
+            for key, value in settings.items()
+        }
+
+    def identity(self) -> dict[str, Any]:
+        return {"kind": self.kind, **self.settings}
+
+    def check(self, dim: int, bounds: Bounds, budget: int) -> None:
+        size = self.batch.completed(self.settings, dim, bounds)["population"]
+        if budget < size:
+            raise InputError(f"budget must be at least the population of {self.name}, {size}, not {budget}.")
+
+    def nudged(self, dim: int, bounds: Bounds, share: float) -> dict[str, Optimizer]:
+        return {
+            key: BuiltIn(self.name, self.kind, {**self.settings, key: value * (1 - share)})
+            for key, value in self.batch.completed(self.settings, dim, bounds).items()
+            if isinstance(value, float) and value * (1 - share) > self.batch.settings[key].allowed[0]
+        }
+
+    def run(self, problem: Problem, keys: Keys, budget: int, deadline: float = math.inf) -> Trace:
+        batch = self.batch(keys=keys, dim=problem.dim, bounds=problem.bounds, settings=self.settings)
+        objective, runs = problem.objective(keys), len(keys)
+        points, values = np.empty((problem.dim, runs, budget)), np.empty((runs, budget))
+        for done in range(0, budget, batch.size):
+            if time.time() > deadline:
+                raise OutOfTime
+            now = slice(done, done + batch.size)
+            points[:, :, now] = asked = batch.ask(budget - done)
+            values[:, now] = told = objective(asked)
+            if now.stop < budget:
+                batch.tell(told)
+        box = problem.bounds if batch.options["boundary"] == "none" else None
+        return Trace(points, values, np.full(runs, budget), batch.infeasible, np.zeros(runs, bool), box)

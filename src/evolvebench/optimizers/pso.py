@@ -1,0 +1,79 @@
+"""Particle swarm with one global best, and the constants of Clerc and Kennedy (2002)."""
+
+import numpy as np
+
+from evolvebench.core.draws import SEARCH, split, uniform
+from evolvebench.core.jit import kernel
+from evolvebench.core.lanes import Array, block, integers, where
+from evolvebench.core.maths import maximum, minimum
+from evolvebench.optimizers.batch import BatchOptimizer, Setting, common_settings
+
+
+@kernel
+def _fly(
+    keys: Array,
+    generation: int,
+    inertia: float,
+    own: float,
+    social: float,
+    fastest: float,
+    places: Array,
+    velocities: Array,
+    bests: Array,
+    best_values: Array,
+    samples: Array,
+) -> None:
+    blocks, size, dim, _ = samples.shape
+    for b in range(blocks):
+        x, v, best, f = block(places, b), block(velocities, b), block(bests, b), block(best_values, b)
+        key = split(split(block(keys, b)[0], SEARCH), generation)
+        leader, lowest = integers(0), f[0]
+        for i in range(size):
+            leader, lowest = where(f[i] < lowest, i, leader), minimum(f[i], lowest)
+        for j in range(dim):
+            goal = best[leader, j]
+            for i in range(size):
+                draw = 2 * (i * dim + j)
+                move = inertia * v[i, j] + own * uniform(key, draw) * (best[i, j] - x[i, j])
+                move += social * uniform(key, draw + 1) * (goal - x[i, j])
+                block(samples, b)[i, j] = x[i, j] + minimum(maximum(move, -fastest), fastest)
+
+
+@kernel
+def _land(
+    generation: int, points: Array, values: Array, places: Array, velocities: Array, bests: Array, best_values: Array
+) -> None:
+    blocks, size, dim, _ = points.shape
+    for b in range(blocks):
+        new, x, v, best = block(points, b), block(places, b), block(velocities, b), block(bests, b)
+        for i in range(size):
+            value, record = block(values, b)[i], block(best_values, b)[i]
+            block(best_values, b)[i] = minimum(value, record)
+            for j in range(dim):
+                if generation:
+                    v[i, j] = new[i, j] - x[i, j]  # The move that was made, after repair.
+                x[i, j] = new[i, j]
+                best[i, j] = where(value <= record, new[i, j], best[i, j])
+
+
+class ParticleSwarm(BatchOptimizer):
+    """Particle swarm. Particles start at rest, and move by at most one box width in a step."""
+
+    settings = {
+        "w": Setting(0.7298, (0.0, 1.0), "inertia"),
+        "c1": Setting(1.49618, (0.0, 4.0), "pull towards the particle's own best"),
+        "c2": Setting(1.49618, (0.0, 4.0), "pull towards the swarm's best"),
+        **common_settings(2),
+    }
+
+    def prepare(self) -> None:
+        places, velocities, bests = (self.array(self.size, self.dim) for _ in range(3))
+        self.state = places, velocities, bests, self.array(self.size, fill=np.inf)
+
+    def sample(self) -> None:
+        if self.generation:
+            pulls = self.options["w"], self.options["c1"], self.options["c2"]
+            _fly(self.keys, self.generation, *pulls, self.upper - self.lower, *self.state, self.samples)
+
+    def update(self) -> None:
+        _land(self.generation, self.points, self.values, *self.state)

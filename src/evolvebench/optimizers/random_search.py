@@ -1,0 +1,32 @@
+"""Uniform random search."""
+
+from evolvebench.core.draws import SEARCH, split, uniform
+from evolvebench.core.jit import kernel
+from evolvebench.core.lanes import Array, block
+from evolvebench.optimizers.batch import BatchOptimizer, common_settings
+
+
+@kernel
+def _scatter(keys: Array, generation: int, lower: float, upper: float, samples: Array) -> None:
+    blocks, size, dim, _ = samples.shape
+    for b in range(blocks):
+        key, x = split(split(block(keys, b)[0], SEARCH), generation), block(samples, b)
+        for i in range(size):
+            for j in range(dim):
+                x[i, j] = lower + (upper - lower) * uniform(key, i * dim + j)
+
+
+class RandomSearch(BatchOptimizer):
+    """Uniform random search. It never leaves the box, so `boundary` changes nothing."""
+
+    settings = common_settings(1)
+
+    def prepare(self) -> None:
+        pass
+
+    def sample(self) -> None:
+        if self.generation:
+            _scatter(self.keys, self.generation, self.lower, self.upper, self.samples)
+
+    def update(self) -> None:
+        pass

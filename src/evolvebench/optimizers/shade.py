@@ -1,0 +1,172 @@
+"""SHADE (Tanabe and Fukunaga, "Success-History Based Parameter Adaptation for Differential
+Evolution", CEC 2013).
+
+`variant=released` mirrors the code that the GP paper's first author released: p-best comes from
+the worst members, there is no archive, and the CR memory is not normalised.
+"""
+
+import math
+
+import numpy as np
+
+from evolvebench.core.draws import SEARCH, split, two_below, two_normals, uniform
+from evolvebench.core.jit import helper, kernel
+from evolvebench.core.lanes import WIDTH, Array, Lanes, block, fabs, integers, reals, where
+from evolvebench.core.maths import maximum, minimum, rank_of, small_cos, small_sin
+from evolvebench.optimizers.batch import MAX_POPULATION, BatchOptimizer, Setting, common_settings
+
+_F, _CR, _ANGLE = range(3)  # _ANGLE is where that memory's Cauchy distribution crosses 0.
+_ARCHIVED, _NEXT_MEMORY = 0, 1
+
+
+@helper
+def _scale(u: Lanes, centre: Lanes, lowest_angle: Lanes) -> Lanes:
+    """Cauchy(centre, 0.1), capped at 1. Inverting only the part above 0 is the same as drawing again."""
+    angle = math.pi / 2 - u * (math.pi / 2 - lowest_angle)
+    return minimum(centre + 0.1 * small_sin(angle) / fabs(small_cos(angle)), 1.0)
+
+
+@kernel
+def _make_trials(
+    keys: Array,
+    generation: int,
+    p_max: float,
+    released: bool,
+    pool: Array,
+    parent_values: Array,
+    memories: Array,
+    counters: Array,
+    orders: Array,
+    used: Array,
+    trials: Array,
+) -> None:
+    """`pool` holds the population and then the archive. `used` takes each trial's F and CR."""
+    blocks, size, dim, _ = trials.shape
+    p_min = 2.0 / size
+    for b in range(blocks):
+        x, trial, f = block(pool, b), block(trials, b), block(parent_values, b)
+        memory, order, parameters = block(memories, b), block(orders, b), block(used, b)
+        key = split(split(block(keys, b)[0], SEARCH), 2 * generation)
+        archived = block(counters, b)[_ARCHIVED]
+        for i in range(size):
+            rank = rank_of(f, i, size)
+            order[size - 1 - rank if released else rank] = i
+        noise = spare = reals(0.0)
+        for i in range(size):
+            draw = i * (dim + 7)
+            p = p_min + max(p_max - p_min, 0.0) * uniform(key, draw)
+            slot, place = two_below(key, draw + 1, memories.shape[2], maximum(integers(p * size + 0.5), 2))
+            best = order[place]
+            r1, r2 = two_below(key, draw + 2, size - 1, size + archived - 2)
+            r2 += r2 >= r1
+            r1, r2 = r1 + (r1 >= i), r2 + (r2 >= i)
+            forced = integers(uniform(key, draw + 3) * dim)
+            noise, spare = (spare, noise) if i % 2 else two_normals(key, draw + 4)
+            rate = minimum(maximum(memory[_CR, slot] + 0.1 * noise, 0.0), 1.0)
+            scale = _scale(uniform(key, draw + 6), memory[_F, slot], memory[_ANGLE, slot])
+            parameters[_F, i], parameters[_CR, i] = scale, rate
+            for j in range(dim):  # current-to-pbest/1/bin
+                mutant = x[i, j] + scale * (x[best, j] - x[i, j]) + scale * (x[r1, j] - x[r2, j])
+                crosses = (uniform(key, draw + 7 + j) < rate) | (forced == j)
+                trial[i, j] = where(crosses, mutant, x[i, j])
+
+
+@kernel
+def _select(
+    keys: Array,
+    generation: int,
+    released: bool,
+    trials: Array,
+    trial_values: Array,
+    used: Array,
+    pool: Array,
+    parent_values: Array,
+    memories: Array,
+    counters: Array,
+) -> None:
+    blocks, size, dim, _ = trials.shape
+    for b in range(blocks):
+        x, trial = block(pool, b), block(trials, b)
+        new, old = block(trial_values, b), block(parent_values, b)
+        memory, counter, parameters = block(memories, b), block(counters, b), block(used, b)
+        key = split(split(block(keys, b)[0], SEARCH), 2 * generation + 1)
+        successes = gains = rates = scales = squares = reals(0.0)
+        for i in range(size):
+            if generation and not released:
+                # A defeated parent joins the archive, or takes a random place once that is full.
+                defeated, archived = new[i] < old[i], counter[_ARCHIVED]
+                place = where(archived < size, archived, integers(uniform(key, i) * size))
+                row = where(defeated, size + place, 2 * size)  # The last row takes what is not kept.
+                for j in range(dim):
+                    x[row, j] = x[i, j]
+                counter[_ARCHIVED] = minimum(archived + defeated, size)
+            gain = old[i] - new[i]
+            gain = where((gain > 0.0) & (gain < np.inf), gain, 0.0)
+            successes += gain > 0.0
+            gains += gain
+            rates += gain * parameters[_CR, i]
+            scales += gain * parameters[_F, i]
+            squares += gain * parameters[_F, i] * parameters[_F, i]
+            wins = new[i] <= old[i]
+            old[i] = where(wins, new[i], old[i])
+            for j in range(dim):
+                x[i, j] = where(wins, trial[i, j], x[i, j])
+        learns, slot = (scales > 0.0) & (gains < np.inf), counter[_NEXT_MEMORY]
+        memory[_F, slot] = where(learns, squares / scales, memory[_F, slot])  # The weighted Lehmer mean
+        memory[_CR, slot] = where(learns, rates / (successes if released else gains), memory[_CR, slot])
+        for lane in range(WIDTH):
+            cell = counters[b, _NEXT_MEMORY, lane]
+            memories[b, _ANGLE, cell, lane] = math.atan(-10.0 * memories[b, _F, cell, lane])
+        slot += learns
+        counter[_NEXT_MEMORY] = where(slot < memories.shape[2], slot, 0)
+
+
+class Shade(BatchOptimizer):
+    """Success-history based adaptive DE."""
+
+    settings = {
+        "H": Setting(20, (1, MAX_POPULATION), "length of the memories"),
+        "p_max": Setting(0.2, (0.0, 1.0), "largest share of the population that p-best comes from"),
+        "variant": Setting("textbook", ("textbook", "released"), "as published, or as in the GP paper's code"),
+        **common_settings(4),
+    }
+
+    def prepare(self) -> None:
+        self.released = self.options["variant"] == "released"
+        self.pool = self.array(2 * self.size + 1, self.dim)
+        self.parent_values = self.array(self.size, fill=np.inf)
+        self.memories = self.array(3, self.options["H"], fill=0.5)
+        self.memories[:, _ANGLE] = math.atan(-10.0 * 0.5)
+        self.counters = self.array(2, dtype=np.int64)
+        self.used = self.array(2, self.size)
+        self._orders = self.array(self.size, dtype=np.int64)
+
+    def sample(self) -> None:
+        if self.generation:
+            _make_trials(
+                self.keys,
+                self.generation,
+                self.options["p_max"],
+                self.released,
+                self.pool,
+                self.parent_values,
+                self.memories,
+                self.counters,
+                self._orders,
+                self.used,
+                self.samples,
+            )
+
+    def update(self) -> None:
+        _select(
+            self.keys,
+            self.generation,
+            self.released,
+            self.points,
+            self.values,
+            self.used,
+            self.pool,
+            self.parent_values,
+            self.memories,
+            self.counters,
+        )

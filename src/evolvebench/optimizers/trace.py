@@ -1,0 +1,82 @@
+"""What a batch of runs did, and the interface of everything that can make one."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evolvebench.core.lanes import Array
+from evolvebench.core.seeds import Keys
+from evolvebench.problems.base import Bounds, Problem
+
+
+class OutOfTime(BaseException):
+    """The deadline passed. It is no `Exception`, so that an optimizer does not swallow it."""
+
+
+@dataclass
+class Trace:
+    """Every evaluation of a batch of runs. After a run's `used` evaluations, both arrays hold NaN."""
+
+    points: Array  # (dim, runs, budget)
+    values: Array  # (runs, budget)
+    used: Array
+    infeasible: Array  # Samples outside the box, before any repair.
+    overran: Array
+    box: Bounds | None  # None when every point is known to lie inside.
+
+    @cached_property
+    def inside(self) -> Array:
+        if self.box is None:
+            return np.ones(self.values.shape, bool)
+        return np.logical_and.reduce((self.points >= self.box[0]) & (self.points <= self.box[1]))
+
+    @cached_property
+    def feasible_values(self) -> Array:
+        """The values, with infinity for points outside the box: those never count as solutions."""
+        return self.values if self.box is None else np.where(self.inside, self.values, np.inf)
+
+    @cached_property
+    def best(self) -> Array:
+        """Each run's result. It is infinite for a run that was never feasible."""
+        return self.feasible_values.min(axis=1)
+
+    @property
+    def best_points(self) -> Array:
+        """(runs, dim)"""
+        return self.points[:, np.arange(len(self.used)), self.feasible_values.argmin(axis=1)].T
+
+    @property
+    def finite(self) -> Array:
+        """Whether each run saw only finite values inside the box."""
+        if self.box is None:
+            return np.isfinite(self.best) & np.isfinite(self.values.max(axis=1))
+        return np.logical_and.reduce(np.isfinite(self.values) | ~self.inside, axis=1)
+
+
+class Optimizer(ABC):
+    """An optimizer with its settings. `name` is how the user wrote it."""
+
+    name: str
+    compiled: bool  # The built-in ones are. They start from the shared first population.
+
+    @abstractmethod
+    def run(self, problem: Problem, keys: Keys, budget: int, deadline: float = math.inf) -> Trace:
+        """One run for each key. `deadline` is a value of `time.time()`."""
+
+    @abstractmethod
+    def identity(self) -> dict[str, Any]:
+        """All that decides its behaviour, to tell whether a stored search belongs to it."""
+
+    def check(self, dim: int, bounds: Bounds, budget: int) -> None:  # noqa: B027
+        """Raise an InputError if it cannot run in this setting."""
+
+    def nudged(self, dim: int, bounds: Bounds, share: float) -> dict[str, "Optimizer"]:
+        """For each real-valued setting, a copy in which it is smaller by that share."""
+        return {}
+
+    def __repr__(self) -> str:
+        return self.name

@@ -1,0 +1,204 @@
+import itertools
+
+import numpy as np
+import pytest
+from helpers import BUILT_IN, first_run, run, start_batch, with_settings
+from scipy import optimize, stats
+
+from evolvebench import InputError, problem
+from evolvebench.core.lanes import from_lanes
+from evolvebench.core.seeds import Seeds
+from evolvebench.optimizers import cma_es
+from evolvebench.optimizers.boundary import STRATEGIES
+from evolvebench.optimizers.naming import optimizer
+from evolvebench.search.task import Task
+
+BOWL = "(x0 - 1)^2 + 30*(x1 + x0 - 3)^2"
+
+
+def same_distribution(ours, theirs):
+    return stats.ks_2samp(ours, theirs).pvalue > 0.001
+
+
+@pytest.mark.parametrize("spec", [spec for spec in BUILT_IN if spec != "random_search"])
+def test_finds_a_known_optimum(spec):
+    trace = run(spec, BOWL, budget=6000, runs=16)
+    assert np.median(np.abs(trace.best_points - [1, 2]).max(axis=1)) < 1e-2
+
+
+@pytest.mark.parametrize("spec", BUILT_IN)
+@pytest.mark.parametrize("strategy", ["saturate", "cotn"])
+def test_a_run_does_not_depend_on_its_place_in_a_batch(spec, strategy):
+    built, function = optimizer(with_settings(spec, f"boundary={strategy}")), problem("x0*sin(3*x1)", 3, shift=0.1)
+    keys = Seeds(1, "tests", 19).keys()
+    together = built.run(function, keys, 900)
+    for place in (0, 7, 18):
+        alone = built.run(function, keys[place : place + 1], 900)
+        assert np.array_equal(alone.points[:, 0], together.points[:, place])
+        assert alone.infeasible[0] == together.infeasible[place]
+
+
+@pytest.mark.parametrize("spec", BUILT_IN)
+@pytest.mark.parametrize("function", ["x0 - x0", "3", "x0 + x1", "1e300 * x0^2"])
+def test_spends_an_exact_budget_and_stays_finite_on_flat_and_collapsing_landscapes(spec, function):
+    for strategy in STRATEGIES[1:]:
+        trace = run(with_settings(spec, f"boundary={strategy}"), function, budget=20_007)
+        assert trace.values.shape == (8, 20_007)
+        assert trace.finite.all()
+        assert np.abs(trace.points).max() <= 5
+
+
+def test_a_pair_shares_its_first_population_but_not_its_later_draws():
+    seeds, bowl = Seeds(0, "tests", 4), problem(BOWL, 2)
+    one, two = (optimizer("de").run(bowl, seeds.keys(side), 100) for side in (0, 1))
+    assert np.array_equal(one.points[:, :, :20], two.points[:, :, :20])
+    assert not np.array_equal(one.points[:, :, 20:], two.points[:, :, 20:])
+    assert np.array_equal(run("shade", BOWL).points[:, :, :20], run("pso", BOWL).points[:, :, :20])
+    assert np.array_equal(first_run(start_batch("cma_es", 2).vectors)[cma_es.MEAN], run("de", BOWL).points[:, 0, 0])
+
+
+def test_random_search_is_uniform():
+    assert stats.kstest(run("random_search", BOWL).points.ravel(), stats.uniform(-5, 10).cdf).pvalue > 0.001
+
+
+def test_de_donors_differ_from_each_other_and_from_the_target():
+    batch = start_batch("de:population=4,CR=1,boundary=none", 2, runs=600)
+    parents = batch.ask()[0]
+    batch.tell(np.zeros((600, 4)))
+    trials = batch.ask()[0]
+    for target in range(4):
+        orders = itertools.permutations(set(range(4)) - {target})
+        made = [
+            np.isclose(parents[:, a] + 0.5 * (parents[:, b] - parents[:, c]), trials[:, target]) for a, b, c in orders
+        ]
+        assert np.any(made, axis=0).all()
+        assert stats.chisquare(np.sum(made, axis=1)).pvalue > 0.001
+
+
+def test_de_always_crosses_one_coordinate_and_the_trial_wins_ties():
+    points = run("de:CR=0,boundary=none", "3", dim=5, budget=60).points
+    assert ((points[:, :, 20:] != points[:, :, :40]).sum(axis=0) == 1).all()
+
+
+@pytest.mark.parametrize("scale", [0.3, 1])
+def test_de_agrees_with_scipy_in_distribution(scale):
+    function, theirs = problem("cec2005:9", 2), []
+    for seed in range(150):
+        generator = np.random.default_rng(seed)
+        result = optimize.differential_evolution(
+            lambda x: function(x.T), [(-5, 5)] * 2, strategy="rand1bin", mutation=scale, recombination=0.9,
+            init=generator.uniform(-5, 5, (20, 2)), maxiter=24, tol=0, polish=False, rng=generator,
+            vectorized=True, updating="deferred",
+        )  # fmt: skip
+        theirs.append(result.fun)
+    assert same_distribution(run(f"de:F={scale},boundary=unif_resample", "cec2005:9", runs=1000).best, theirs)
+    assert not same_distribution(run("de:F=0.6,boundary=unif_resample", "cec2005:9", runs=1000).best, theirs)
+
+
+def plain_shade(function, dim, generations, rng, released, size=20):
+    x = rng.uniform(-5, 5, (size, dim))
+    f, archive, memory, slot = function(x), [], np.full((2, 20), 0.5), 0
+    for _ in range(generations):
+        order, pool = np.argsort(-f if released else f), np.vstack([x, *archive])
+        trials, scales, rates = x.copy(), np.zeros(size), np.zeros(size)
+        for i in range(size):
+            centre_f, centre_cr = memory[:, rng.integers(20)]
+            while scales[i] <= 0:
+                scales[i] = min(centre_f + 0.1 * rng.standard_cauchy(), 1)
+            rates[i] = min(max(rng.normal(centre_cr, 0.1), 0), 1)
+            best = order[rng.integers(max(2, round(rng.uniform(2 / size, 0.2) * size)))]
+            r1 = r2 = i
+            while len({i, r1, r2}) < 3:
+                r1, r2 = rng.integers(size), rng.integers(len(pool))
+            crosses = rng.random(dim) < rates[i]
+            crosses[rng.integers(dim)] = True
+            trials[i] = np.where(crosses, x[i] + scales[i] * (x[best] - x[i] + x[r1] - pool[r2]), x[i]).clip(-5, 5)
+        new = function(trials)
+        better, gains = new < f, (f - new)[new < f]
+        for parent in [] if released else x[better]:
+            if len(archive) < size:
+                archive.append(parent)
+            else:
+                archive[rng.integers(size)] = parent
+        if better.any():
+            rate = np.mean(gains * rates[better]) if released else np.average(rates[better], weights=gains)
+            memory[:, slot % 20] = (gains @ scales[better] ** 2) / (gains @ scales[better]), rate
+            slot += 1
+        x, f = np.where((new <= f)[:, None], trials, x), np.minimum(new, f)
+    return f.min()
+
+
+@pytest.mark.parametrize("variant", ["textbook", "released"])
+def test_shade_agrees_with_a_plain_version_in_distribution(variant):
+    function, rng = problem(BOWL, 4), np.random.default_rng(0)
+    plain = [plain_shade(function, 4, 39, rng, variant == "released") for _ in range(80)]
+    other = "textbook" if variant == "released" else "released"
+    assert same_distribution(run(f"shade:variant={variant}", BOWL, dim=4, budget=800, runs=800).best, plain)
+    assert not same_distribution(run(f"shade:variant={other}", BOWL, dim=4, budget=800, runs=800).best, plain)
+
+
+@pytest.mark.parametrize(("dim", "size"), [(2, 20), (5, 9), (10, 200)])
+def test_cma_es_follows_cmaes_step_by_step(dim, size):
+    from cmaes import CMA
+
+    ours, function = start_batch(f"cma_es:population={size}", dim), problem(BOWL, dim)
+    theirs = CMA(first_run(ours.vectors)[cma_es.MEAN], 6.0, population_size=size)
+    for _ in range(25):
+        points = ours.ask()[:, 0].T
+        values = function(points)
+        ours.tell(values[None])
+        theirs.tell(list(zip(points, values, strict=True)))
+        assert first_run(ours.vectors)[cma_es.MEAN] == pytest.approx(theirs.mean, rel=1e-6)
+        assert first_run(ours.sigmas)[0] == pytest.approx(theirs._sigma, rel=1e-5)
+        assert first_run(ours.matrices)[cma_es.COVARIANCE] == pytest.approx(theirs._C, rel=1e-4, abs=1e-7)
+
+
+def test_cma_es_samples_from_its_covariance():
+    batch, function = start_batch("cma_es:boundary=none,population=9", 5, runs=400), problem(BOWL, 5)
+    for _ in range(30):
+        batch.tell(function(batch.ask().reshape(5, -1).T).reshape(400, 9))
+    batch.ask()
+    factors = np.linalg.cholesky(from_lanes(batch.matrices, 400)[:, cma_es.COVARIANCE])
+    white = np.linalg.solve(factors, from_lanes(batch.steps, 400).transpose(0, 2, 1)).transpose(1, 0, 2).reshape(5, -1)
+    assert np.cov(white) == pytest.approx(np.eye(5), abs=0.08)
+    assert stats.kstest(white.ravel(), "norm").pvalue > 0.001
+
+
+def test_cma_es_converges_as_fast_as_cma():
+    import cma
+
+    ellipse = "(x0 - 1)^2 + 30*(x1 + x0 - 2)^2"
+    function, theirs = problem(ellipse, 5), []
+    for seed in range(1, 21):
+        strategy = cma.CMAEvolutionStrategy([0] * 5, 1.0, {"popsize": 20, "seed": seed, "verbose": -9})
+        for _ in range(50):
+            points = strategy.ask()
+            strategy.tell(points, function(points).tolist())
+        theirs.append(strategy.result.fbest)
+    ours = run("cma_es:start=center,sigma=1,boundary=none", ellipse, dim=5, budget=1000, runs=100).best
+    # The constants differ, so the rates agree only roughly.
+    assert np.median(np.log10(ours)) == pytest.approx(np.median(np.log10(theirs)), rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("spec", "words"),
+    [
+        ("de:population=3", "population of de must be a whole number from 4"),
+        ("de:G=1", "F, CR, population, boundary, not 'G'"),
+        ("de:F=fast", "F of de must be a number from 0 to 2"),
+        ("de:F=nan", "F of de must be a number"),
+        ("de:F=0,5", "decimal point"),
+        ("de:F=0.1,F=0.2", "set twice"),
+        ("de:0.5", "name=value"),
+        ("cma_es:boundary=miror", "Did you mean 'mirror'"),
+        ("shad", "Did you mean 'shade'"),
+        ("de:population=600", "budget must be at least the population"),
+    ],
+)
+def test_bad_settings_are_named(spec, words):
+    with pytest.raises(InputError, match=words):
+        Task([optimizer(spec)])
+
+
+def test_spacing_and_case_do_not_matter():
+    assert optimizer(" DE: F = 1 , boundary=COTN,").identity() == optimizer("de:F=1.0,boundary=cotn").identity()
