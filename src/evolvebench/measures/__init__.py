@@ -1,0 +1,1 @@
+"""Distances, win rates, landscape features and statistics."""

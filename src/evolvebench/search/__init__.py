@@ -1,0 +1,1 @@
+"""Genetic programming and MAP-Elites, under the `paper` and `confirmed` protocols."""

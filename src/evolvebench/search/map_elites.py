@@ -1,0 +1,76 @@
+"""MAP-Elites over formulas (Algorithm 3). A protocol says how candidates are scored."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from evolvebench.core.seeds import derive
+from evolvebench.problems.expression import Expression
+from evolvebench.search.archive import Archive, Elite
+from evolvebench.search.variation import Variation, seeded
+
+
+@dataclass
+class State:
+    """All that a search needs in order to go on. Each generation is seeded by its number."""
+
+    archive: Archive = field(default_factory=Archive)
+    generation: int = 0
+    work: int = 0  # Runs that each optimizer has made.
+    candidates: int = 0
+    dropped: int = 0  # Candidates that gave a non-finite value.
+    random_generations: int = 0  # Those before the archive was full enough to breed from.
+
+    def stored(self) -> dict[str, Any]:
+        record = {item.name: getattr(self, item.name) for item in fields(self)}
+        return {**record, "archive": [elite.stored() for elite in self.archive]}
+
+    @classmethod
+    def restored(cls, record: dict[str, Any]) -> "State":
+        state = cls(**{**record, "archive": Archive()})
+        for elite in record["archive"]:
+            state.archive.offer(Elite.restored(elite))
+        return state
+
+
+@dataclass(kw_only=True)
+class MapElites(ABC):
+    variation: Variation
+    seed: int
+    population: int
+    fill: int  # The paper's s: trees are random until this many cells are filled.
+
+    @abstractmethod
+    def score(self, candidates: Sequence[Expression], state: State) -> None:
+        """Offer the candidates to the archive, and count the work."""
+
+    @abstractmethod
+    def ranked(self, archive: Archive) -> list[Elite]:
+        """The elites that could be the search's result, best first."""
+
+    def parents(self, archive: Archive) -> list[Expression]:
+        return [elite.expression for elite in random.choices(list(archive), k=self.population)]
+
+    def step(self, state: State) -> None:
+        breeding = len(state.archive) >= self.fill
+        with seeded(derive(self.seed, "variation", state.generation)):
+            if breeding:
+                candidates = self.variation.children(self.parents(state.archive))
+            else:
+                candidates = [self.variation.new_tree() for _ in range(self.population)]
+        self.score(candidates, state)
+        state.generation += 1
+        state.random_generations += not breeding
+        state.candidates += len(candidates)
+
+    def run(
+        self, progress: Callable[[State], float], watch: Callable[[State], None], state: State | None = None
+    ) -> State:
+        """Step until `progress` reaches 1, and call `watch` after each generation."""
+        state = state or State()
+        while progress(state) < 1:
+            self.step(state)
+            watch(state)
+        return state
