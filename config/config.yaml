@@ -1,0 +1,85 @@
+# The full study, with the papers' settings. workflow/schemas/config.schema.yaml describes every key.
+name: full
+seed: 0
+
+cases:
+  de:
+    position: 1
+    optimizers: ["de:F=0.5", "de:F=0.3"]
+    confirmed: [differ, wins, wins_10d]
+  shade_cma:
+    position: 2
+    optimizers: ["shade:variant=released", "cma_es"]
+    test_optimizers: ["shade:variant=released,population=100,H=100", "cma_es:population=200"]
+  shade_cma_textbook:
+    position: 3
+    optimizers: ["shade", "cma_es"]
+    test_optimizers: ["shade:population=100,H=100", "cma_es:population=200"]
+    confirmed: [differ, wins, wins_10d]
+  saturate_mirror:
+    position: 4
+    optimizers: ["cma_es:boundary=saturate", "cma_es:boundary=mirror"]
+    paper: false
+    confirmed: [differ_few, wins]
+
+training: {dim: 2, budget: 500}
+
+gp:
+  runs: 15
+  generations: 1000
+  population: 50
+  repetitions: 3
+  streams: shared
+  pooled: true
+  bins: 20
+  # The paper's choices. They apply when tuning is off.
+  crossover_rate: 0.9
+  mutation_rate: 0.3
+  fill: 200
+
+trees:
+  primitives: [add, sub, mul, neg, sqrt, sin, cos]
+  constants: [-10, 10]
+  first_heights: [3, 6]
+  mutation_heights: [0, 5]
+  max_height: 10
+
+landscape: {samples: 5000, steps: 5000, step_size: 0.1, epsilon: 0.005}
+
+tuning:
+  enabled: true
+  case: de
+  runs: 5
+  crossover_rates: [0.6, 0.7, 0.8, 0.9, 1.0]
+  mutation_rates: [0.0, 0.1, 0.2, 0.3, 0.4]
+  fills: [100, 200, 300, 400]
+
+test: {dim: 10, budget: 100000, runs: 21, streams: independent}
+
+baselines:
+  cec2005: [9, 10, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24]
+  sbox: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24]
+
+audit: {runs: 1000, shift: 0.1, case: de, control_runs: 15}
+
+confirmed:
+  descriptors: [fdc, neutrality]
+  max_nodes: 25
+  searches:
+    differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 2000000}
+    differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1000000}
+    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1000000}
+    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 60000}
+
+boundary:
+  engine: evolvebench
+  functions: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24]
+  instances: [1, 2, 3, 4, 5, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110]
+  dims: [5, 20]
+  budget_per_dim: 10000
+  sigma: 2.0
+  decompose_every_per_dim: 0.25
+  window: 10000
+
+style:
+  all: {}

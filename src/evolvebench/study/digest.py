@@ -1,0 +1,80 @@
+"""Digests of the code that a job runs, so that Snakemake reruns it when, and only when, that changes.
+
+A digest covers syntax trees, without comments, docstrings or layout. It follows the imports at
+the top of each module. Optimizers are loaded by name, so theirs are added by name.
+"""
+
+import ast
+import hashlib
+import importlib.util
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from evolvebench.optimizers.built_in import CLASSES
+from evolvebench.optimizers.naming import LIBRARIES, split_name
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def _words(tree: object) -> Iterator[str]:
+    """Empty fields are left out, since each version of Python adds some."""
+    if isinstance(tree, ast.Expr) and isinstance(tree.value, ast.Constant):
+        return
+    if isinstance(tree, ast.AST):
+        yield f"{type(tree).__name__}("
+        for name, value in ast.iter_fields(tree):
+            if value is not None and value != []:
+                yield name
+                yield from _words(value)
+        yield ")"
+    elif isinstance(tree, list):
+        for item in tree:
+            yield from _words(item)
+    else:
+        yield repr(tree)
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[Path]]:
+    """The digest of one file, and the files of this package, or beside it, that it imports."""
+    tree = ast.parse(path.read_bytes(), path)
+    names: list[str] = []
+    for statement in tree.body:
+        if isinstance(statement, ast.Import):
+            names += [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module:
+            names += [statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)]
+    imported = []
+    for parts in (name.split(".") for name in names):
+        root = PACKAGE.parent if parts[0] == PACKAGE.name else path.parent
+        imported.append(root.joinpath(*parts).with_suffix(".py"))
+    return hashlib.sha256(" ".join(_words(tree)).encode()).hexdigest(), [p for p in imported if p.is_file()]
+
+
+def _optimizer_files(spec: str) -> list[Path]:
+    head, folder = split_name(spec)[0], PACKAGE / "optimizers"
+    if head in CLASSES:
+        return [folder / f"{head}.py"]
+    if head in LIBRARIES:
+        return [folder / "adapters.py"]
+    if head.lower().endswith(".py"):
+        return [folder / "outside.py", Path(head).expanduser()]
+    origin = getattr(importlib.util.find_spec(head), "origin", None) or ""
+    return [folder / "outside.py", *([Path(origin)] if origin.endswith(".py") else [])]
+
+
+def reached(script: Path, optimizers: Iterable[str] = ()) -> set[Path]:
+    """The files whose code a job of this script runs."""
+    waiting, seen = [script, *(path for spec in optimizers for path in _optimizer_files(spec))], set()
+    while waiting:
+        if (path := waiting.pop()) not in seen:
+            seen.add(path)
+            waiting += _read(path)[1]
+    return seen
+
+
+@cache
+def code_digest(script: Path, *optimizers: str) -> str:
+    digests = sorted(_read(path)[0] for path in reached(script, optimizers))
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]

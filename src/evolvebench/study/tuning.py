@@ -1,0 +1,35 @@
+"""Choose the best setting of a tuning stage, and test whether the settings differ at all."""
+
+import numpy as np
+
+from evolvebench.core.files import Record
+from evolvebench.core.lanes import Array
+from evolvebench.core.seeds import derive
+
+RATES = ("crossover_rate", "mutation_rate", "fill")
+_SHUFFLES = 9999
+
+
+def _p_value(scores: Array) -> float:
+    """Settings are rows, and a column shares a seed. Shuffle within columns, and compare the spread of the means."""
+    generator = np.random.default_rng(derive("tuning"))
+    shuffled = generator.permuted(np.broadcast_to(scores, (_SHUFFLES, *scores.shape)), axis=1)
+    as_large = shuffled.mean(axis=2).var(axis=1) >= scores.mean(axis=1).var() * (1 - 1e-9)
+    return float((1 + as_large.sum()) / (1 + _SHUFFLES))
+
+
+def choose(runs: list[Record]) -> Record:
+    groups: dict[tuple[float, ...], list[Record]] = {}
+    for run in sorted(runs, key=lambda run: [run[key] for key in (*RATES, "run")]):
+        groups.setdefault(tuple(run[key] for key in RATES), []).append(run)
+    settings = [
+        {
+            **dict(zip(RATES, rates, strict=True)),
+            "d": [run["best"]["score"] for run in group],
+            "never_bred": sum(run["random_generations"] == run["generation"] for run in group),
+        }
+        for rates, group in groups.items()
+    ]
+    scores = np.array([setting["d"] for setting in settings])
+    winner = settings[int(scores.mean(axis=1).argmax())]
+    return {"winner": {key: winner[key] for key in RATES}, "settings": settings, "p_value": _p_value(scores)}

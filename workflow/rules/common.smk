@@ -1,0 +1,56 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(workflow.basedir)
+if (ROOT / "src" / "evolvebench").is_dir():
+    # A checkout runs its own code, here and in every job, whatever else is installed.
+    sys.path.insert(0, str(ROOT / "src"))
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
+    )
+
+from evolvebench.core.errors import InputError
+from evolvebench.study.config import checked
+from evolvebench.study.digest import code_digest
+from evolvebench.study.plan import CONTROL, Study
+
+try:
+    study = Study(checked(config, ROOT / "workflow/schemas/config.schema.yaml"))
+except InputError as error:
+    sys.exit(f"Error in the config: {error}")
+
+OUT = f"results/{study.config['name']}"
+DATA = f"{OUT}/data"
+LOGS = f"{OUT}/logs"
+
+
+wildcard_constraints:
+    case=r"[\w-]+",
+    run=r"\d+",
+    dim=r"\d+",
+
+
+def paths(pattern, jobs):
+    return [pattern.format(**wildcards) for wildcards in jobs]
+
+
+def settings(choose):
+    """A rule's `settings`: one string, which no order of keys can change."""
+    return lambda wildcards: json.dumps(choose(wildcards), sort_keys=True)
+
+
+def code(script, optimizers=lambda wildcards: ()):
+    """A rule's `code`: the digest of its script, of what that imports, and of its optimizers."""
+    path = ROOT / "workflow" / "scripts" / f"{script}.py"
+    return lambda wildcards: code_digest(path, *optimizers(wildcards))
+
+
+def case_optimizers(wildcards):
+    return study.optimizers(wildcards.case)
+
+
+def growing(first):
+    """A resource that doubles with each retry."""
+    return lambda wildcards, attempt: first * 2 ** (attempt - 1)

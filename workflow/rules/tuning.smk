@@ -1,0 +1,47 @@
+TUNING_RUN = DATA + "/tuning/{stage}/{setting}/{run}.json.gz"
+TUNING_CHOICE = DATA + "/tuning/{stage}.json.gz"
+TUNED = expand(TUNING_CHOICE, stage=["rates", "fill"] if study.config["tuning"]["enabled"] else [])
+
+
+wildcard_constraints:
+    stage="rates|fill",
+
+
+rule tune:
+    """One GP run at one setting. The stage `fill` uses the rates that won the stage `rates`."""
+    input:
+        tuned=lambda w: TUNED[:1] if w.stage == "fill" else [],
+    output:
+        TUNING_RUN,
+    params:
+        settings=settings(lambda w: study.tune(w.stage, w.setting, int(w.run))),
+        code=code("tune", lambda w: study.optimizers(study.config["tuning"]["case"])),
+    log:
+        f"{LOGS}/tune/{{stage}}/{{setting}}/{{run}}.log",
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(3),
+    conda:
+        "../../envs/compute.yaml"
+    script:
+        "../scripts/tune.py"
+
+
+rule choose_setting:
+    """The setting with the largest mean d."""
+    input:
+        runs=lambda w: paths(TUNING_RUN, study.tuning_jobs(w.stage)),
+    output:
+        TUNING_CHOICE,
+    params:
+        settings=settings(lambda w: {}),
+        code=code("choose_setting"),
+    log:
+        f"{LOGS}/choose_setting/{{stage}}.log",
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(2),
+    conda:
+        "../../envs/compute.yaml"
+    script:
+        "../scripts/choose_setting.py"

@@ -1,0 +1,65 @@
+TRAIN = DATA + "/train/{case}.json.gz"
+TEST_EVOLVED = DATA + "/test/{case}/evolved/{run}.json.gz"
+TEST_BASELINES = DATA + "/test/{case}/baselines/{group}.json.gz"
+
+TRAINED = expand(TRAIN, case=study.paper_cases)
+TESTED = [
+    *expand(TEST_EVOLVED, case=study.paper_cases, run=range(1, study.config["gp"]["runs"] + 1)),
+    *expand(TEST_BASELINES, case=study.paper_cases, group=study.test_groups()),
+]
+
+
+rule train_baselines:
+    """Training d of the baseline functions, on the seeds of a case's GP runs."""
+    output:
+        TRAIN,
+    params:
+        settings=settings(lambda w: study.train(w.case)),
+        code=code("train_baselines", case_optimizers),
+    log:
+        f"{LOGS}/train_baselines/{{case}}.log",
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(3),
+    conda:
+        "../../envs/compute.yaml"
+    script:
+        "../scripts/train_baselines.py"
+
+
+rule test_evolved:
+    """The test phase on the best function of one GP run."""
+    input:
+        archive=ARCHIVE,
+    output:
+        TEST_EVOLVED,
+    params:
+        settings=settings(lambda w: study.test(w.case, run=int(w.run))),
+        code=code("test_evolved", lambda w: study.test_optimizers(w.case)),
+    log:
+        f"{LOGS}/test_evolved/{{case}}/{{run}}.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/compute.yaml"
+    script:
+        "../scripts/test_evolved.py"
+
+
+rule test_baselines:
+    """The test phase on a few baseline functions."""
+    output:
+        TEST_BASELINES,
+    params:
+        settings=settings(lambda w: study.test(w.case, problems=study.test_groups()[w.group])),
+        code=code("test_baselines", lambda w: study.test_optimizers(w.case)),
+    log:
+        f"{LOGS}/test_baselines/{{case}}/{{group}}.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    conda:
+        "../../envs/compute.yaml"
+    script:
+        "../scripts/test_baselines.py"

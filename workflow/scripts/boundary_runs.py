@@ -1,0 +1,7 @@
+"""The runs of the SBOX-COST paper on one function."""
+
+from evolvebench.study.boundary_runs import run_function
+from evolvebench.study.job import Job
+
+with Job(snakemake) as job:
+    job.store(run_function(job.settings, job.progress))
