@@ -10,6 +10,8 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/tuning.smk"
 include: "workflow/rules/evolve.smk"
 include: "workflow/rules/validate.smk"
+include: "workflow/rules/audit.smk"
+include: "workflow/rules/confirm.smk"
 include: "workflow/rules/boundary.smk"
 
 

@@ -4,17 +4,21 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from evolvebench.api import compare, evolve
+    from evolvebench.api.comparison import compare
+    from evolvebench.api.evolution import evolve
+    from evolvebench.api.results import Comparison, Evolution
     from evolvebench.core.errors import InputError, OptimizerError
     from evolvebench.problems.catalog import problem
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "OptimizerError", "compare", "evolve", "problem"]
+__all__ = ["Comparison", "Evolution", "InputError", "OptimizerError", "compare", "evolve", "problem"]
 
 # Names load on first use, so that importing one module does not import them all.
 _HOMES = {
-    "compare": "api",
-    "evolve": "api",
+    "compare": "api.comparison",
+    "evolve": "api.evolution",
+    "Comparison": "api.results",
+    "Evolution": "api.results",
     "problem": "problems.catalog",
     "InputError": "core.errors",
     "OptimizerError": "core.errors",

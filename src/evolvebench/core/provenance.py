@@ -1,8 +1,8 @@
 """What a result was computed with."""
 
 import platform
-import sys
 from importlib.metadata import version
+from importlib.util import find_spec
 
 from evolvebench import __version__
 
@@ -10,9 +10,9 @@ _PACKAGES = ("numpy", "numba", "scipy", "deap", "ioh", "optproblems", "cma", "mo
 
 
 def versions() -> dict[str, str]:
-    """Python, this package, and those of the libraries that affect results which are loaded."""
-    loaded = {name: version(name) for name in _PACKAGES if name in sys.modules}
-    return {"python": platform.python_version(), "evolvebench": __version__, **loaded}
+    """Python, this package, and the libraries that can affect a result."""
+    installed = {name: version(name) for name in _PACKAGES if find_spec(name)}
+    return {"python": platform.python_version(), "evolvebench": __version__, **installed}
 
 
 def hardware() -> str:

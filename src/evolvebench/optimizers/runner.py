@@ -12,7 +12,7 @@ import numpy as np
 
 from evolvebench.core.lanes import WIDTH, Array
 from evolvebench.core.seeds import Seeds
-from evolvebench.optimizers.trace import Optimizer, Trace
+from evolvebench.optimizers.trace import Optimizer, OutOfTime, Trace
 from evolvebench.problems.base import Problem
 
 # Reduces a batch's trace to arrays whose first axis runs over the problem's functions, and whose
@@ -93,6 +93,8 @@ class Runner:
         try:
             for i, future in enumerate(futures):
                 summaries[i::tasks] = future.result()
+        except OutOfTime:
+            raise  # The other tasks stop at the same deadline.
         except BaseException:
             pool.shutdown(wait=False, kill_workers=True)
             raise

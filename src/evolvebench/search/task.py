@@ -11,7 +11,7 @@ from evolvebench.problems.expression import Expression
 from evolvebench.problems.formulas import Formulas
 
 
-@dataclass(frozen=True)
+@dataclass
 class Task:
     optimizers: Sequence[Optimizer]
     dim: int = 2
@@ -20,8 +20,8 @@ class Task:
     shift: float = 0.0
 
     def __post_init__(self) -> None:
-        whole("dim", self.dim, 2, MAX_DIM)
-        if whole("budget", self.budget, 1, MAX_COORDINATES) * self.dim > MAX_COORDINATES:
+        self.dim, self.budget = whole("dim", self.dim, 2, MAX_DIM), whole("budget", self.budget, 1, MAX_COORDINATES)
+        if self.budget * self.dim > MAX_COORDINATES:
             raise InputError(f"budget times dim is {self.budget * self.dim:,}. The limit is {MAX_COORDINATES:,}.")
         for optimizer in self.optimizers:
             optimizer.check(self.dim, self.bounds, self.budget)

@@ -141,7 +141,10 @@ class Study:
         search = self.config["confirmed"]["searches"][kind]
         return {
             **self._judged(case, search),
-            "kind": kind, "goal": goal, "run": run, "seed": self.seed(case, kind, goal, run),
+            "kind": kind,
+            "goal": goal,
+            "run": run,
+            "seed": self.seed(case, kind, goal, run),
             "report_seed": self.config["seed"],
             "work": self.cases[case].get("work", {}).get(kind, search["work"]),
             "primitives": self.config["trees"]["primitives"],
@@ -158,7 +161,9 @@ class Study:
         return [{"case": c, "dim": d, "budget": b, "suite": suite} for c, d, b in distinct for suite in self.suites]
 
     def judge_baselines(self, case: str, dim: int, budget: int, suite: str) -> Record:
-        return {**self._judged(case, {"dim": dim, "budget": budget}), "problems": self.baselines(suite)}
+        where = {"dim": dim, "budget": budget}
+        null = where == self.config["training"]  # Only the audit shows it, and it doubles the runs.
+        return {**self._judged(case, where), "problems": self.baselines(suite), "null": null}
 
     # The SBOX-COST paper
 
@@ -170,7 +175,10 @@ class Study:
     def boundary(self, suite: str, dim: int, function: int) -> Record:
         section = self.config["boundary"]
         return {
-            "suite": suite, "dim": dim, "function": function, "seed": self.config["seed"],
+            "suite": suite,
+            "dim": dim,
+            "function": function,
+            "seed": self.config["seed"],
             "follows_sigma": function == 5,
             "starts": ["center", "random"],
             "strategies": ["none", "saturate", "cotn", "mirror", "toroidal", "unif_resample"],

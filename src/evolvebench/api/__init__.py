@@ -1,0 +1,1 @@
+"""`evolve` and `compare`, and the objects that they return."""

@@ -1,0 +1,125 @@
+"""What `evolve`, `compare` and `export` take: optimizers, formulas, suites and files of functions."""
+
+import csv
+import os
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from evolvebench.core.errors import InputError, real, shorten, whole
+from evolvebench.core.files import Record, check_version
+from evolvebench.problems.base import Bounds
+from evolvebench.problems.catalog import SUITES
+
+Problems: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+MAX_FUNCTIONS = 1000
+_MAX_FILE = 20 * 2**20
+_NUMBERS = ("dim", "budget", "lower", "upper", "format_version")
+
+
+def checked_jobs(jobs: int | None) -> int:
+    if jobs is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return whole("jobs", jobs, 1, 1024)
+
+
+def checked_seed(seed: int) -> int:
+    return whole("seed", seed, 0, 2**63 - 1)
+
+
+def checked_shift(shift: float | None, bounds: Bounds) -> float:
+    width = bounds[1] - bounds[0]
+    return width / 100 if shift is None else real("shift", shift, 0, width / 2)
+
+
+def command_line(name: str, arguments: Sequence[str], options: Mapping[str, Any]) -> str:
+    """A list stands for an option that is repeated, and a tuple for one with several values."""
+    words = ["evolvebench", name, *arguments]
+    for option, value in options.items():
+        for item in value if isinstance(value, list) else [] if value is None else [value]:
+            words += [f"--{option.replace('_', '-')}", *map(str, item if isinstance(item, tuple) else [item])]
+    return shlex.join(words)
+
+
+def read_functions(path: Path) -> list[Record]:
+    """The rows of a functions.csv. Only `expression` is needed, and lines above the header are passed over."""
+    try:
+        if path.stat().st_size > _MAX_FILE:
+            raise InputError(f"{path} is too large: the limit is {_MAX_FILE // 2**20} MB.")
+        lines = path.read_text("utf-8-sig").split("\n")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
+    start, delimiter, header = _header(path, lines)
+    reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    try:
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            if any(cells) and not cells[0].startswith("#") and [cell.lower() for cell in cells] != header:
+                rows.append(_row(f"{path}, line {start + 1 + reader.line_num}", header, cells))
+    except csv.Error as error:
+        raise InputError(f"{path}, line {start + 1 + reader.line_num}: {error}.") from error
+    if not rows:
+        raise InputError(f"{path} holds no function.")
+    return rows
+
+
+def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+    for start, line in enumerate(lines[:20]):
+        for delimiter in ",;\t|":
+            header = [name.strip().lower() for name in next(csv.reader([line[:10_000]], delimiter=delimiter), [])]
+            if "expression" in header:
+                if twice := [name for name in ("expression", "name", *_NUMBERS) if header.count(name) > 1]:
+                    raise InputError(f"{path} has the column {twice[0]!r} twice.")
+                return start, delimiter, header
+    raise InputError(f"{path} has no column named 'expression'.")
+
+
+def _row(where: str, header: list[str], cells: list[str]) -> Record:
+    if any(cells[len(header) :]):
+        raise InputError(f"{where} has more fields than the header. Put a formula that holds commas in double quotes.")
+    row: Record = {name: cell.removeprefix("'") for name, cell in zip(header, cells, strict=False) if cell}
+    if "expression" not in row:
+        raise InputError(f"{where} has no expression.")
+    if "format_version" in header[len(cells) :] and len(cells) > header.index("expression") + 1:
+        raise InputError(f"{where} is cut short.")
+    for name in row.keys() & _NUMBERS:
+        try:
+            value = float(row[name])
+        except ValueError:
+            raise InputError(f"{where}: {name} must be a plain number, not {shorten(row[name])!r}.") from None
+        row[name] = int(value) if value.is_integer() else value
+    check_version(where, row.get("format_version", 1))
+    bounds = {"bounds": (row["lower"], row["upper"])} if {"lower", "upper"} <= row.keys() else {}
+    kept: Record = {name: row[name] for name in ("dim", "budget") if name in row}
+    return {"problem": row["expression"], "name": row.get("name", row["expression"]), "where": where, **kept, **bounds}
+
+
+def given_problems(problems: Problems) -> list[str]:
+    items = [problems] if isinstance(problems, str | os.PathLike) else list(problems)
+    if not items or not all(isinstance(item, str | os.PathLike) for item in items):
+        raise InputError("A problem is a formula, a name such as 'sbox:3', a suite, or the path of a functions.csv.")
+    return [os.fspath(item) for item in items]
+
+
+def listed_problems(items: Sequence[str]) -> list[Record]:
+    """One entry for each function, with `problem` and `name`. A file's may add dim, budget and bounds."""
+    entries: list[Record] = []
+    for item in items:
+        if (suite := item.strip().lower()) in SUITES:
+            entries += [{"problem": f"{suite}:{n}", "name": f"{suite}:{n}"} for n in SUITES[suite]]
+        elif suite.endswith((".csv", ".tsv", ".txt")):
+            entries += read_functions(Path(item).expanduser())
+        else:
+            entries.append({"problem": item, "name": item})
+    if len(entries) > MAX_FUNCTIONS:
+        raise InputError(f"{len(entries):,} functions are too many: the limit is {MAX_FUNCTIONS:,}.")
+    return entries
+
+
+def first_given(*values: Any) -> Any:
+    return next(value for value in values if value is not None)

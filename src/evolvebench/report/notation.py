@@ -1,0 +1,76 @@
+"""A formula as people read it, as NumPy code and as LaTeX. All three keep the order of operations."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from evolvebench.problems.expression import VARIABLE, Expression, Node, fold
+
+# How tightly a piece of text binds. A leading minus binds least, so it is bracketed after an operator.
+_SIGNED, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
+
+# name: (pattern, how tightly it binds, how tightly each argument has to)
+_Forms = Mapping[str, tuple[str, int, tuple[int, ...]]]
+
+_TYPED: _Forms = {
+    "add": ("{} + {}", _SUM, (_SIGNED, _PRODUCT)),
+    "sub": ("{} - {}", _SUM, (_SIGNED, _PRODUCT)),
+    "mul": ("{}*{}", _PRODUCT, (_PRODUCT, _POWER)),
+    "div": ("{}/{}", _PRODUCT, (_PRODUCT, _POWER)),
+    "pow": ("{}^{}", _POWER, (_ATOM, _ATOM)),
+    "neg": ("-{}", _SIGNED, (_POWER,)),
+    "sqrt": ("sqrt(abs({}))", _ATOM, (_SIGNED,)),
+    **{name: (name + "({})", _ATOM, (_SIGNED,)) for name in ("sin", "cos", "abs", "exp", "log")},
+}
+_NUMPY: _Forms = {
+    **{
+        name: ("np." + pattern if binds == _ATOM else pattern, binds, needs)
+        for name, (pattern, binds, needs) in _TYPED.items()
+    },
+    "mul": ("{} * {}", *_TYPED["mul"][1:]),
+    "div": ("np.divide({}, {})", _ATOM, (_SIGNED, _SIGNED)),
+    "pow": ("np.power({}, {})", _ATOM, (_SIGNED, _SIGNED)),
+    "sqrt": ("np.sqrt(np.abs({}))", _ATOM, (_SIGNED,)),
+}
+_LATEX: _Forms = {
+    **_TYPED,
+    "mul": (r"{} \cdot {}", *_TYPED["mul"][1:]),
+    "div": (r"\frac{{{}}}{{{}}}", _POWER, (_SIGNED, _SIGNED)),
+    "pow": ("{}^{{{}}}", _POWER, (_ATOM, _SIGNED)),
+    "sqrt": (r"\sqrt{{\left|{}\right|}}", _ATOM, (_SIGNED,)),
+    "abs": (r"\left|{}\right|", _ATOM, (_SIGNED,)),
+    **{name: (rf"\{name}\left({{}}\right)", _ATOM, (_SIGNED,)) for name in ("sin", "cos", "exp", "log")},
+}
+
+
+def _written(expression: Expression, forms: _Forms, leaf: Callable[[Node], str], brackets: str = "({})") -> str:
+    def write(item: Node, arguments: list[tuple[str, int]]) -> tuple[str, int]:
+        if not arguments:
+            return leaf(item), _SIGNED if item.value < 0 else _ATOM
+        pattern, binds, needs = forms[item.name]
+        parts = (
+            text if has >= need else brackets.format(text) for (text, has), need in zip(arguments, needs, strict=True)
+        )
+        return pattern.format(*parts), binds
+
+    return fold(expression, write)[0]
+
+
+def typed(expression: Expression) -> str:
+    """Text that the parser reads back to the same values."""
+    return _written(expression, _TYPED, lambda item: "pi" if item.value == math.pi else item.name)
+
+
+def numpy_code(expression: Expression) -> str:
+    return _written(expression, _NUMPY, lambda item: item.name if item.code == VARIABLE else repr(item.value))
+
+
+def latex(expression: Expression) -> str:
+    def leaf(item: Node) -> str:
+        if item.code == VARIABLE:
+            return f"x_{{{item.name[1:]}}}"
+        digits, _, exponent = item.name.partition("e")
+        if exponent:
+            return rf"\left({digits} \cdot 10^{{{int(exponent)}}}\right)"
+        return r"\pi" if item.value == math.pi else digits
+
+    return _written(expression, _LATEX, leaf, r"\left({}\right)")

@@ -1,0 +1,121 @@
+"""The search of the `confirmed` protocol: candidates race on fresh, shifted runs.
+
+Each generation is a round of successive halving. The archive ranks by a cautious score, which is
+the mean less a margin that shrinks with the number of runs, and its leaders are scored again and
+again, so that luck does not keep a cell.
+"""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from evolvebench.core.seeds import Seeds
+from evolvebench.measures.landscape import Probe, features
+from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.expression import Expression
+from evolvebench.search.archive import Archive, Elite, bins_of
+from evolvebench.search.goals import Goal
+from evolvebench.search.likeness import signatures
+from evolvebench.search.map_elites import MapElites, State
+from evolvebench.search.task import Task
+
+
+@dataclass(frozen=True)
+class Design:
+    """How a search spends its runs. benchmarks/search_designs.py compares the alternatives."""
+
+    ladder: Sequence[int] = (8, 24, 96, 384)  # The runs that each rung adds.
+    keep: float = 0.25  # The share of candidates that reaches the next rung.
+    rescored: int = 2  # Leading elites that get the last rung's runs again in each generation.
+    caution: float = 0.5  # The margin, times the root of the number of runs.
+    novelty: float = 0.25  # How much a weak elite in a candidate's cell helps it up the ladder.
+    leaders: int = 20  # The best elites, and
+    leader_share: float = 0.75  # the share of parents that come from them.
+    shared_streams: bool = True  # Common random numbers for the optimizers. Each one's own distribution is unchanged.
+
+
+@dataclass(kw_only=True)
+class RacingSearch(MapElites):
+    task: Task
+    goal: Goal
+    probe: Probe
+    descriptors: Sequence[str] = ("fdc", "neutrality")
+    bins: int = 20
+    design: Design = Design()
+    runner: Runner = field(default_factory=Runner)
+
+    def ranked(self, archive: Archive) -> list[Elite]:
+        return sorted(archive, key=lambda elite: -elite.score)
+
+    def parents(self, archive: Archive) -> list[Expression]:
+        everyone = self.ranked(archive)
+        leaders = everyone[: self.design.leaders]
+        pools = (leaders if random.random() < self.design.leader_share else everyone for _ in range(self.population))
+        return [random.choice(pool).expression for pool in pools]
+
+    def _seeds(self, state: State, step: object, count: int) -> Seeds:
+        return Seeds(self.seed, f"search/{state.generation}/{step}", count, shared=self.design.shared_streams)
+
+    def _rated(self, elite: Elite, mean: float, effect: float, runs: int) -> Elite:
+        cautious = mean - self.design.caution / math.sqrt(runs)
+        return replace(elite, score=cautious, runs=runs, notes={"mean": mean, "effect": effect})
+
+    def score(self, candidates: Sequence[Expression], state: State) -> None:
+        self._rescore(state)
+        if entrants := self._entrants(candidates, state):
+            self._race(entrants, state)
+
+    def _entrants(self, candidates: Sequence[Expression], state: State) -> list[Elite]:
+        """The candidates that are finite, and whose values are not those of an elite or of each other."""
+        trees = [*(elite.expression for elite in state.archive), *sorted(candidates, key=len)]
+        first_with: dict[bytes, int] = {}
+        for position, signature in enumerate(signatures(self.task.formulas(trees))):
+            first_with.setdefault(signature, position)
+        new = [trees[position] for position in first_with.values() if position >= len(state.archive)]
+        state.work += 1  # So that a search that has run out of new formulas still ends.
+        if not new:
+            return []
+        described = features(self.task.formulas(new), self.probe, self.descriptors)
+        finite = np.isfinite(described).all(axis=1)
+        state.dropped += int((~finite).sum())
+        cells = bins_of(np.nan_to_num(described), self.descriptors, self.bins).tolist()
+        return [Elite(new[i], tuple(cells[i]), -math.inf, described[i].tolist(), 0) for i in np.flatnonzero(finite)]
+
+    def _race(self, racers: list[Elite], state: State) -> None:
+        evidence, runs = np.zeros((len(racers), 1)), 0
+        floor = min((elite.score for elite in state.archive), default=0.0)
+        for rung, count in enumerate(self.design.ladder):
+            formulas = self.task.formulas([racer.expression for racer in racers])
+            evidence = evidence + self.goal.evidence(self.task, formulas, self._seeds(state, rung, count), self.runner)
+            runs, state.work = runs + count, state.work + count * len(racers)
+            means, effects = self.goal.score(evidence / runs), self.goal.effect(self.task, evidence / runs)
+            bars = np.array([max(state.archive.bar(racer.cell), floor) for racer in racers])
+            finite = np.flatnonzero(np.isfinite(means))
+            state.dropped += len(racers) - len(finite)
+            order = finite[np.argsort(self.design.novelty * bars[finite] - means[finite], kind="stable")]
+            going = 0 if rung + 1 == len(self.design.ladder) else math.ceil(self.design.keep * len(order))
+            for i in order[going:]:
+                state.archive.offer(self._rated(racers[i], float(means[i]), float(effects[i]), runs))
+            if not going:
+                return
+            racers, evidence = [racers[i] for i in order[:going]], evidence[order[:going]]
+
+    def _rescore(self, state: State) -> None:
+        """Among the leaders, those with the fewest runs are the likeliest to have been lucky."""
+        leaders = self.ranked(state.archive)[: max(self.design.leaders // 2, 1)]
+        if not (chosen := sorted(leaders, key=lambda elite: elite.runs)[: self.design.rescored]):
+            return
+        count = self.design.ladder[-1]
+        formulas = self.task.formulas([elite.expression for elite in chosen])
+        evidence = self.goal.evidence(self.task, formulas, self._seeds(state, "again", count), self.runner) / count
+        state.work += count * len(chosen)
+        figures = zip(chosen, self.goal.score(evidence), self.goal.effect(self.task, evidence), strict=True)
+        for elite, mean, effect in figures:
+            runs = elite.runs + count
+            mean = (elite.notes["mean"] * elite.runs + float(mean) * count) / runs
+            effect = (elite.notes["effect"] * elite.runs + float(effect) * count) / runs
+            state.archive.remove(elite)
+            state.dropped += not state.archive.offer(self._rated(elite, mean, effect, runs))

@@ -1,0 +1,7 @@
+"""Baseline functions on unseen seeds."""
+
+from evolvebench.study.audit import judge_baselines
+from evolvebench.study.job import Job
+
+with Job(snakemake) as job:
+    job.store(judge_baselines(job.settings, job.progress))
