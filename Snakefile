@@ -1,9 +1,12 @@
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.27")
 
 
 configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+report: "workflow/report/overview.rst"
 
 
 include: "workflow/rules/common.smk"
@@ -13,12 +16,43 @@ include: "workflow/rules/validate.smk"
 include: "workflow/rules/audit.smk"
 include: "workflow/rules/confirm.smk"
 include: "workflow/rules/boundary.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/snapshot.smk"
 
 
 rule all:
+    """Both papers, the audit, the confirmed searches and claims.md."""
     default_target: True
     input:
-        TRAINED + TESTED + ARCHIVES + CONTROL_ARCHIVES
+        STAGE_FILES["report"],
+        rules.iohprofiler.output,
 
-rule b:
-    input: BOUNDARY_RUNS
+
+rule paper:
+    """The tables and figures of the GP paper."""
+    input:
+        PAPER_OUTPUTS,
+
+
+rule audit:
+    """The paper protocol's functions on unseen seeds, and the control."""
+    input:
+        AUDIT_OUTPUTS,
+        rules.test_tables.output if TESTED else [],
+
+
+rule confirmed:
+    """The searches of the confirmed protocol."""
+    input:
+        CONFIRMED_OUTPUTS,
+
+
+rule boundary:
+    """The SBOX-COST paper."""
+    input:
+        BOUNDARY_OUTPUTS,
+        rules.iohprofiler.output,
+
+
+onsuccess:
+    print(f"Results are in {OUT}/")

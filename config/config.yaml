@@ -16,11 +16,12 @@ cases:
     optimizers: ["shade", "cma_es"]
     test_optimizers: ["shade:population=100,H=100", "cma_es:population=200"]
     confirmed: [differ, wins, wins_10d]
+    work: {differ: 1200000, wins: 600000, wins_10d: 50000}
   saturate_mirror:
     position: 4
     optimizers: ["cma_es:boundary=saturate", "cma_es:boundary=mirror"]
     paper: false
-    confirmed: [differ_few, wins]
+    confirmed: [differ_few]
 
 training: {dim: 2, budget: 500}
 
@@ -66,10 +67,10 @@ confirmed:
   descriptors: [fdc, neutrality]
   max_nodes: 25
   searches:
-    differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 2000000}
-    differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1000000}
-    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1000000}
-    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 60000}
+    differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 1000000}
+    differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 400000}
+    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1500000}
+    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 140000}
 
 boundary:
   engine: evolvebench

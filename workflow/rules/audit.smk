@@ -41,3 +41,53 @@ rule judge_baselines:
         "../../envs/compute.yaml"
     script:
         "../scripts/judge_baselines.py"
+
+
+rule audit_tables:
+    """Every function of the paper protocol and every baseline on unseen seeds."""
+    input:
+        runs=ARCHIVES + CONTROL_ARCHIVES,
+        trained=TRAINED,
+        audits=AUDITED,
+        baselines=JUDGED_BASELINES,
+    output:
+        csv=f"{OUT}/tables/audit.csv",
+        table=table("audit", "audit", "Past the paper"),
+    params:
+        settings=settings(lambda w: {"labels": study.labels()}),
+        code=code("audit_tables"),
+    log:
+        f"{LOGS}/audit_tables.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/audit_tables.py"
+
+
+rule audit_figure:
+    """Training d against unseen d."""
+    input:
+        runs=ARCHIVES + CONTROL_ARCHIVES,
+        trained=TRAINED,
+        audits=AUDITED,
+        baselines=JUDGED_BASELINES,
+    output:
+        figure("audit", "audit", "Past the paper"),
+    params:
+        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("audit")}),
+        code=code("audit_figure"),
+    log:
+        f"{LOGS}/audit_figure.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/audit_figure.py"
+
+
+AUDIT_OUTPUTS = [*rules.audit_tables.output, *rules.audit_figure.output] if study.paper_cases else []

@@ -18,3 +18,68 @@ rule boundary_runs:
         "../../envs/compute.yaml"
     script:
         "../scripts/boundary_runs.py"
+
+
+rule boundary_tables:
+    """The ECDFs and their areas."""
+    input:
+        parts=BOUNDARY_RUNS,
+    output:
+        ecdf=f"{OUT}/boundary/ecdf.csv",
+        csv=f"{OUT}/boundary/areas.csv",
+        table=table("areas", "areas", "SBOX-COST paper", "boundary"),
+    params:
+        settings=settings(lambda w: {}),
+        code=code("boundary_tables"),
+    log:
+        f"{LOGS}/boundary_tables.log",
+    resources:
+        mem_mb=growing(800),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/boundary_tables.py"
+
+
+rule boundary_figure:
+    """One of Figures 1 to 9."""
+    input:
+        parts=BOUNDARY_RUNS,
+    output:
+        figure("figure{number}", "boundary", "SBOX-COST paper", "boundary"),
+    params:
+        settings=settings(lambda w: {"number": int(w.number), "style": study.style(f"boundary_figure{w.number}")}),
+        code=code("boundary_figure"),
+    log:
+        f"{LOGS}/boundary_figure/{{number}}.log",
+    resources:
+        mem_mb=growing(800),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/boundary_figure.py"
+
+
+rule iohprofiler:
+    """The runs in the IOHprofiler format."""
+    input:
+        parts=BOUNDARY_RUNS,
+    output:
+        f"{OUT}/boundary/iohprofiler.zip",
+    params:
+        settings=settings(lambda w: {}),
+        code=code("iohprofiler"),
+    log:
+        f"{LOGS}/iohprofiler.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/iohprofiler.py"
+
+
+BOUNDARY_OUTPUTS = [*rules.boundary_tables.output, *expand(rules.boundary_figure.output, number=range(1, 10))]

@@ -54,3 +54,16 @@ def case_optimizers(wildcards):
 def growing(first):
     """A resource that doubles with each retry."""
     return lambda wildcards, attempt: first * 2 ** (attempt - 1)
+
+
+def shown(path, caption, category):
+    """An output that goes into Snakemake's report."""
+    return report(path, caption=f"{ROOT}/workflow/report/{caption}.rst", category=category, labels={"file": Path(path).stem})
+
+
+def figure(name, caption, category="GP paper", folder="figures"):
+    return [shown(f"{OUT}/{folder}/{name}.png", caption, category), f"{OUT}/{folder}/{name}.pdf"]
+
+
+def table(name, caption, category="GP paper", folder="tables"):
+    return [shown(f"{OUT}/{folder}/{name}.md", caption, category), f"{OUT}/{folder}/{name}.tex"]

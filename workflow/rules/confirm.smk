@@ -18,3 +18,102 @@ rule confirm:
         "../../envs/compute.yaml"
     script:
         "../scripts/confirm.py"
+
+
+rule confirmed_tables:
+    """The confirmed searches, beside the paper protocol and the baselines."""
+    input:
+        runs=ARCHIVES + CONTROL_ARCHIVES,
+        trained=TRAINED,
+        audits=AUDITED,
+        baselines=JUDGED_BASELINES,
+        searches=SEARCHES,
+    output:
+        csv=f"{OUT}/tables/confirmed.csv",
+        summary=table("confirmed", "confirmed", "Past the paper"),
+        searches=table("searches", "searches", "Past the paper"),
+        headline=table("headline", "headline", "Overview"),
+    params:
+        settings=settings(lambda w: {"labels": study.labels()}),
+        code=code("confirmed_tables"),
+    log:
+        f"{LOGS}/confirmed_tables.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/confirmed_tables.py"
+
+
+rule headline_figure:
+    """The audit's figure, with the confirmed functions in it."""
+    input:
+        runs=ARCHIVES + CONTROL_ARCHIVES,
+        trained=TRAINED,
+        audits=AUDITED,
+        baselines=JUDGED_BASELINES,
+        searches=SEARCHES,
+    output:
+        figure("headline", "headline", "Overview"),
+    params:
+        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("headline")}),
+        code=code("audit_figure"),
+    log:
+        f"{LOGS}/headline_figure.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/audit_figure.py"
+
+
+rule confirmed_heat_maps:
+    """The archives of the confirmed searches."""
+    input:
+        searches=SEARCHES,
+    output:
+        figure("confirmed_archives", "confirmed_archives", "Past the paper"),
+    params:
+        settings=settings(lambda w: {"style": study.style("confirmed_archives")}),
+        code=code("confirmed_heat_maps"),
+    log:
+        f"{LOGS}/confirmed_heat_maps.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/confirmed_heat_maps.py"
+
+
+rule confirmed_gallery:
+    """Their functions."""
+    input:
+        searches=SEARCHES,
+    output:
+        figure("confirmed_gallery", "confirmed_gallery", "Past the paper"),
+    params:
+        settings=settings(lambda w: {"style": study.style("confirmed_gallery")}),
+        code=code("confirmed_gallery"),
+    log:
+        f"{LOGS}/confirmed_gallery.log",
+    resources:
+        mem_mb=growing(900),
+        runtime=growing(3),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/confirmed_gallery.py"
+
+
+CONFIRMED_OUTPUTS = [
+    *rules.confirmed_tables.output,
+    *rules.confirmed_heat_maps.output,
+    *rules.confirmed_gallery.output,
+    *(rules.headline_figure.output if study.paper_cases else []),
+] * bool(SEARCHES)

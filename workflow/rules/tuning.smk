@@ -45,3 +45,44 @@ rule choose_setting:
         "../../envs/compute.yaml"
     script:
         "../scripts/choose_setting.py"
+
+
+rule tuning_tables:
+    """Every tuning run, and the table of the settings."""
+    input:
+        stages=TUNED,
+    output:
+        csv=f"{OUT}/tables/tuning.csv",
+        table=table("tuning", "tuning"),
+    params:
+        settings=settings(lambda w: {}),
+        code=code("tuning_tables"),
+    log:
+        f"{LOGS}/tuning_tables.log",
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/tuning_tables.py"
+
+
+rule tuning_figure:
+    """The tuning plots."""
+    input:
+        stages=TUNED,
+    output:
+        figure("tuning", "tuning"),
+    params:
+        settings=settings(lambda w: {"style": study.style("tuning")}),
+        code=code("tuning_figure"),
+    log:
+        f"{LOGS}/tuning_figure.log",
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    conda:
+        "../../envs/report.yaml"
+    script:
+        "../scripts/tuning_figure.py"

@@ -40,9 +40,9 @@ class Effort:
         if work >= 150_000:
             return cls(256, Design(), min(work // 500, 2000), 8, 8)
         if work >= 15_000:
-            return cls(64, Design(ladder=(8, 16, 48), rescored=1, leaders=10), work // 400 + 24, 5, 4)
+            return cls(128, Design(ladder=(4, 12, 48), rescored=1, leaders=10), work // 400 + 24, 5, 4)
         if work >= 1500:
-            return cls(24, Design(ladder=(3, 6, 16), rescored=1, leaders=6), work // 200 + 12, 3, 2)
+            return cls(24, Design(ladder=(3, 6, 16), keep=0.25, rescored=1, leaders=6), work // 200 + 12, 3, 2)
         return cls(12, Design(ladder=(2, 6), rescored=1, leaders=4), 8, 2, 0)
 
     @property
@@ -70,6 +70,7 @@ def racing_search(
         variables=variables,
         first_heights=(2, 5),
         mutation_heights=(0, 2),
+        max_height=16,
         crossover_rate=0.5,
         mutation_rate=0.2,
         edit_rate=0.3,

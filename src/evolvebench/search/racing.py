@@ -27,10 +27,10 @@ from evolvebench.search.task import Task
 class Design:
     """How a search spends its runs. benchmarks/search_designs.py compares the alternatives."""
 
-    ladder: Sequence[int] = (8, 24, 96, 384)  # The runs that each rung adds.
-    keep: float = 0.25  # The share of candidates that reaches the next rung.
+    ladder: Sequence[int] = (8, 16, 64, 256)  # The runs that each rung adds.
+    keep: float = 0.2  # The share of candidates that reaches the next rung.
     rescored: int = 2  # Leading elites that get the last rung's runs again in each generation.
-    caution: float = 0.5  # The margin, times the root of the number of runs.
+    caution: float = 0.25  # The margin, times the root of the number of runs.
     novelty: float = 0.25  # How much a weak elite in a candidate's cell helps it up the ladder.
     leaders: int = 20  # The best elites, and
     leader_share: float = 0.75  # the share of parents that come from them.

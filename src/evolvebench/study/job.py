@@ -13,6 +13,12 @@ from evolvebench.core.errors import InputError, OptimizerError
 from evolvebench.core.files import Record
 
 
+def _cost() -> Record:
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return {"cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2), "peak_mb": round(megabytes)}
+
+
 class Progress:
     """Logs how far a job is, at most every five seconds."""
 
@@ -45,6 +51,8 @@ class Job:
             with self._stack:
                 if error:
                     traceback.print_exception(error)
+                else:
+                    print("Done in {cpu_seconds} CPU seconds and {peak_mb} MB.".format(**_cost()))
         except OSError as failure:
             error = (
                 error
@@ -61,13 +69,11 @@ class Job:
 
     def store(self, data: Record) -> None:
         """Write the rule's first output, with what it was made from and what it cost."""
-        usage = resource.getrusage(resource.RUSAGE_SELF)
         made = {
             "code": self._snakemake.params.code,
             "versions": provenance.versions(),
             "hardware": provenance.hardware(),
             "date": time.strftime("%Y-%m-%d", time.gmtime()),
-            "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2),
-            "peak_mb": round(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)),
+            **_cost(),
         }
         files.store(self.output[0], self._snakemake.rule, {"settings": self.settings, "made": made, "data": data})

@@ -14,6 +14,14 @@ from evolvebench.search.task import Task
 CONTROL = "control"
 _RATES = ("crossover_rate", "mutation_rate", "fill")
 _TESTS_IN_A_JOB = 4
+_NUMBERED = {
+    ("train", "de"): "table2",
+    ("train", "shade_cma"): "table3",
+    ("test", "de"): "table4",
+    ("test", "shade_cma"): "table5",
+    ("archive", "de"): "figure3",
+    ("archive", "shade_cma"): "figure4",
+}
 
 
 def _pick(section: Record, *keys: str) -> Record:
@@ -112,6 +120,18 @@ class Study:
     def test(self, case: str, **which: Any) -> Record:
         about = {"case": case, "optimizers": self.test_optimizers(case), "seed": self.config["seed"]}
         return {**about, **self.config["test"], **which}
+
+    def labels(self, *cases: str) -> dict[str, int]:
+        """The number of each case's first function in the series h1, h2, ..."""
+        firsts = {case: 1 + i * self.config["gp"]["runs"] for i, case in enumerate(self.paper_cases)}
+        return {case: firsts[case] for case in cases or firsts}
+
+    def output_name(self, phase: str, case: str) -> str:
+        """The paper's own cases keep its numbers."""
+        return _NUMBERED.get((phase, case), f"{phase}_{case}")
+
+    def style(self, figure: str) -> Record:
+        return self.config["style"].get("all", {}) | self.config["style"].get(figure, {})
 
     # Past the paper
 
