@@ -1,5 +1,5 @@
-AUDIT = DATA + "/audit/{case}.json.gz"
-BASELINES = DATA + "/baselines/{case}/{suite}-{dim}d-{budget}.json.gz"
+AUDIT = f"{DATA}/audit/{{case}}.json.gz"
+BASELINES = f"{DATA}/baselines/{{case}}/{{suite}}-{{dim}}d-{{budget}}.json.gz"
 
 AUDITED = expand(AUDIT, case=study.audited_cases)
 JUDGED_BASELINES = paths(BASELINES, study.baseline_jobs())
@@ -11,16 +11,18 @@ rule audit_evolved:
         runs=lambda w: archives(w.case),
     output:
         AUDIT,
-    params:
-        settings=settings(lambda w: study.audit(w.case)),
-        code=code("audit_evolved", lambda w: study.optimizers(study.config["audit"]["case"] if w.case == CONTROL else w.case)),
     log:
         f"{LOGS}/audit_evolved/{{case}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(3),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.audit(w.case)),
+        code=code(
+            "audit_evolved", lambda w: study.optimizers(study.config["audit"]["case"] if w.case == CONTROL else w.case)
+        ),
     script:
         "../scripts/audit_evolved.py"
 
@@ -29,16 +31,16 @@ rule judge_baselines:
     """A suite of baseline functions, on the same seeds."""
     output:
         BASELINES,
-    params:
-        settings=settings(lambda w: study.judge_baselines(w.case, int(w.dim), int(w.budget), w.suite)),
-        code=code("judge_baselines", case_optimizers),
     log:
         f"{LOGS}/judge_baselines/{{case}}/{{suite}}-{{dim}}d-{{budget}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(10),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.judge_baselines(w.case, int(w.dim), int(w.budget), w.suite)),
+        code=code("judge_baselines", case_optimizers),
     script:
         "../scripts/judge_baselines.py"
 
@@ -53,16 +55,16 @@ rule audit_tables:
     output:
         csv=f"{OUT}/tables/audit.csv",
         table=table("audit", "audit", "Past the paper"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels()}),
-        code=code("audit_tables"),
     log:
         f"{LOGS}/audit_tables.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels()}),
+        code=code("audit_tables"),
     script:
         "../scripts/audit_tables.py"
 
@@ -76,16 +78,16 @@ rule audit_figure:
         baselines=JUDGED_BASELINES,
     output:
         figure("audit", "audit", "Past the paper"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("audit")}),
-        code=code("audit_figure"),
     log:
         f"{LOGS}/audit_figure.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("audit")}),
+        code=code("audit_figure"),
     script:
         "../scripts/audit_figure.py"
 

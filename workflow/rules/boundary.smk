@@ -1,4 +1,4 @@
-BOUNDARY_RUN = OUT + "/boundary/runs/{suite}-{dim}d-f{function}.json.gz"
+BOUNDARY_RUN = f"{OUT}/boundary/runs/{{suite}}-{{dim}}d-f{{function}}.json.gz"
 BOUNDARY_RUNS = paths(BOUNDARY_RUN, study.boundary_jobs())
 
 
@@ -6,16 +6,16 @@ rule boundary_runs:
     """CMA-ES on one function, with every instance, start and strategy."""
     output:
         BOUNDARY_RUN,
-    params:
-        settings=settings(lambda w: study.boundary(w.suite, int(w.dim), int(w.function))),
-        code=code("boundary_runs"),
     log:
         f"{LOGS}/boundary_runs/{{suite}}-{{dim}}d-f{{function}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(15),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.boundary(w.suite, int(w.dim), int(w.function))),
+        code=code("boundary_runs"),
     script:
         "../scripts/boundary_runs.py"
 
@@ -28,16 +28,16 @@ rule boundary_tables:
         ecdf=f"{OUT}/boundary/ecdf.csv",
         csv=f"{OUT}/boundary/areas.csv",
         table=table("areas", "areas", "SBOX-COST paper", "boundary"),
-    params:
-        settings=settings(lambda w: {}),
-        code=code("boundary_tables"),
     log:
         f"{LOGS}/boundary_tables.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(800),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {}),
+        code=code("boundary_tables"),
     script:
         "../scripts/boundary_tables.py"
 
@@ -48,16 +48,16 @@ rule boundary_figure:
         parts=BOUNDARY_RUNS,
     output:
         figure("figure{number}", "boundary", "SBOX-COST paper", "boundary"),
-    params:
-        settings=settings(lambda w: {"number": int(w.number), "style": study.style(f"boundary_figure{w.number}")}),
-        code=code("boundary_figure"),
     log:
         f"{LOGS}/boundary_figure/{{number}}.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(800),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"number": int(w.number), "style": study.style(f"boundary_figure{w.number}")}),
+        code=code("boundary_figure"),
     script:
         "../scripts/boundary_figure.py"
 
@@ -68,16 +68,16 @@ rule iohprofiler:
         parts=BOUNDARY_RUNS,
     output:
         f"{OUT}/boundary/iohprofiler.zip",
-    params:
-        settings=settings(lambda w: {}),
-        code=code("iohprofiler"),
     log:
         f"{LOGS}/iohprofiler.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {}),
+        code=code("iohprofiler"),
     script:
         "../scripts/iohprofiler.py"
 

@@ -7,9 +7,8 @@ ROOT = Path(workflow.basedir)
 if (ROOT / "src" / "evolvebench").is_dir():
     # A checkout runs its own code, here and in every job, whatever else is installed.
     sys.path.insert(0, str(ROOT / "src"))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
-    )
+    search_path = [str(ROOT / "src"), *filter(None, [os.getenv("PYTHONPATH")])]
+    os.environ.update(PYTHONPATH=os.pathsep.join(search_path))
 
 from evolvebench.core.errors import InputError
 from evolvebench.study.config import checked
@@ -58,7 +57,9 @@ def growing(first):
 
 def shown(path, caption, category):
     """An output that goes into Snakemake's report."""
-    return report(path, caption=f"{ROOT}/workflow/report/{caption}.rst", category=category, labels={"file": Path(path).stem})
+    return report(
+        path, caption=f"{ROOT}/workflow/report/{caption}.rst", category=category, labels={"file": Path(path).stem}
+    )
 
 
 def figure(name, caption, category="GP paper", folder="figures"):
@@ -67,3 +68,15 @@ def figure(name, caption, category="GP paper", folder="figures"):
 
 def table(name, caption, category="GP paper", folder="tables"):
     return [shown(f"{OUT}/{folder}/{name}.md", caption, category), f"{OUT}/{folder}/{name}.tex"]
+
+
+def archives(*cases):
+    return [ARCHIVE.format(case=case, run=run) for case in cases for run in study.runs(case)]
+
+
+def case_tables(phase):
+    return [path for case in study.paper_cases for path in table(study.output_name(phase, case), phase)]
+
+
+def one_of(names):
+    return "|".join(names) or "(?!)"

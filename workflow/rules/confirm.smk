@@ -1,4 +1,4 @@
-SEARCH = DATA + "/confirmed/{case}/{kind}/{goal}/{run}.json.gz"
+SEARCH = f"{DATA}/confirmed/{{case}}/{{kind}}/{{goal}}/{{run}}.json.gz"
 SEARCHES = paths(SEARCH, study.confirmed_jobs())
 
 
@@ -6,16 +6,16 @@ rule confirm:
     """One search of the confirmed protocol, with its function chosen and reported."""
     output:
         SEARCH,
-    params:
-        settings=settings(lambda w: study.confirm(w.case, w.kind, w.goal, int(w.run))),
-        code=code("confirm", case_optimizers),
     log:
         f"{LOGS}/confirm/{{case}}/{{kind}}/{{goal}}/{{run}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(6),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.confirm(w.case, w.kind, w.goal, int(w.run))),
+        code=code("confirm", case_optimizers),
     script:
         "../scripts/confirm.py"
 
@@ -33,16 +33,16 @@ rule confirmed_tables:
         summary=table("confirmed", "confirmed", "Past the paper"),
         searches=table("searches", "searches", "Past the paper"),
         headline=table("headline", "headline", "Overview"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels()}),
-        code=code("confirmed_tables"),
     log:
         f"{LOGS}/confirmed_tables.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels()}),
+        code=code("confirmed_tables"),
     script:
         "../scripts/confirmed_tables.py"
 
@@ -57,16 +57,16 @@ rule headline_figure:
         searches=SEARCHES,
     output:
         figure("headline", "headline", "Overview"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("headline")}),
-        code=code("audit_figure"),
     log:
         f"{LOGS}/headline_figure.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("headline")}),
+        code=code("audit_figure"),
     script:
         "../scripts/audit_figure.py"
 
@@ -77,16 +77,16 @@ rule confirmed_heat_maps:
         searches=SEARCHES,
     output:
         figure("confirmed_archives", "confirmed_archives", "Past the paper"),
-    params:
-        settings=settings(lambda w: {"style": study.style("confirmed_archives")}),
-        code=code("confirmed_heat_maps"),
     log:
         f"{LOGS}/confirmed_heat_maps.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"style": study.style("confirmed_archives")}),
+        code=code("confirmed_heat_maps"),
     script:
         "../scripts/confirmed_heat_maps.py"
 
@@ -97,16 +97,16 @@ rule confirmed_gallery:
         searches=SEARCHES,
     output:
         figure("confirmed_gallery", "confirmed_gallery", "Past the paper"),
-    params:
-        settings=settings(lambda w: {"style": study.style("confirmed_gallery")}),
-        code=code("confirmed_gallery"),
     log:
         f"{LOGS}/confirmed_gallery.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(900),
         runtime=growing(3),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"style": study.style("confirmed_gallery")}),
+        code=code("confirmed_gallery"),
     script:
         "../scripts/confirmed_gallery.py"
 

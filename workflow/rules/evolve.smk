@@ -1,8 +1,4 @@
-ARCHIVE = DATA + "/archives/{case}/{run}.json.gz"
-
-
-def archives(*cases):
-    return [ARCHIVE.format(case=case, run=run) for case in cases for run in study.runs(case)]
+ARCHIVE = f"{DATA}/archives/{{case}}/{{run}}.json.gz"
 
 
 ARCHIVES = archives(*study.paper_cases)
@@ -15,15 +11,15 @@ rule evolve:
         tuned=TUNED[1:],
     output:
         ARCHIVE,
-    params:
-        settings=settings(lambda w: study.evolve(w.case, int(w.run))),
-        code=code("evolve", case_optimizers),
     log:
         f"{LOGS}/evolve/{{case}}/{{run}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(500),
         runtime=growing(3),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.evolve(w.case, int(w.run))),
+        code=code("evolve", case_optimizers),
     script:
         "../scripts/evolve.py"

@@ -4,14 +4,6 @@ HEAT_MAPS = {study.output_name("archive", case): case for case in study.paper_ca
 SURFACES = {"figure5": PAPER_CASES, "figure6": PAPER_CASES, "gallery": study.paper_cases}
 
 
-def case_tables(phase):
-    return [path for case in study.paper_cases for path in table(study.output_name(phase, case), phase)]
-
-
-def one_of(names):
-    return "|".join(names) or "(?!)"
-
-
 rule functions:
     """The function of every search, and the same as NumPy code that lifts them to any dimension."""
     input:
@@ -20,16 +12,16 @@ rule functions:
     output:
         csv=shown(f"{OUT}/functions.csv", "functions", "Overview"),
         python=f"{OUT}/functions.py",
-    params:
-        settings=settings(lambda w: {"labels": study.labels()}),
-        code=code("functions"),
     log:
         f"{LOGS}/functions.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels()}),
+        code=code("functions"),
     script:
         "../scripts/functions.py"
 
@@ -43,16 +35,18 @@ rule train_tables:
         csv=f"{OUT}/tables/train.csv",
         primitives=table("table1", "primitives"),
         cases=case_tables("train"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels(), "trees": study.config["trees"], **study.config["training"]}),
-        code=code("train_tables"),
     log:
         f"{LOGS}/train_tables.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(
+            lambda w: {"labels": study.labels(), "trees": study.config["trees"], **study.config["training"]}
+        ),
+        code=code("train_tables"),
     script:
         "../scripts/train_tables.py"
 
@@ -65,16 +59,16 @@ rule test_tables:
         csv=f"{OUT}/tables/test.csv",
         within=table("within", "within", "Past the paper"),
         cases=case_tables("test"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels(), **study.config["test"]}),
-        code=code("test_tables"),
     log:
         f"{LOGS}/test_tables.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels(), **study.config["test"]}),
+        code=code("test_tables"),
     script:
         "../scripts/test_tables.py"
 
@@ -83,18 +77,18 @@ rule diagram:
     """Figures 1 and 2."""
     output:
         figure("{name}", "diagram"),
-    wildcard_constraints:
-        name="figure[12]",
-    params:
-        settings=settings(lambda w: {"name": w.name, "style": study.style(w.name), "bins": study.config["gp"]["bins"]}),
-        code=code("diagram"),
     log:
         f"{LOGS}/diagram/{{name}}.log",
+    wildcard_constraints:
+        name="figure[12]",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(500),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"name": w.name, "style": study.style(w.name), "bins": study.config["gp"]["bins"]}),
+        code=code("diagram"),
     script:
         "../scripts/diagram.py"
 
@@ -105,18 +99,18 @@ rule heat_map:
         runs=lambda w: archives(HEAT_MAPS[w.name]),
     output:
         figure("{name}", "heat_map"),
-    wildcard_constraints:
-        name=one_of(HEAT_MAPS),
-    params:
-        settings=settings(lambda w: {"style": study.style(w.name)}),
-        code=code("heat_map"),
     log:
         f"{LOGS}/heat_map/{{name}}.log",
+    wildcard_constraints:
+        name=one_of(HEAT_MAPS),
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"style": study.style(w.name)}),
+        code=code("heat_map"),
     script:
         "../scripts/heat_map.py"
 
@@ -127,18 +121,20 @@ rule surfaces:
         runs=lambda w: archives(*SURFACES[w.name]),
     output:
         figure("{name}", "surfaces"),
-    wildcard_constraints:
-        name=one_of(SURFACES),
-    params:
-        settings=settings(lambda w: {"name": w.name, "style": study.style(w.name), "labels": study.labels(*SURFACES[w.name])}),
-        code=code("surfaces"),
     log:
         f"{LOGS}/surfaces/{{name}}.log",
+    wildcard_constraints:
+        name=one_of(SURFACES),
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(900),
         runtime=growing(3),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(
+            lambda w: {"name": w.name, "style": study.style(w.name), "labels": study.labels(*SURFACES[w.name])}
+        ),
+        code=code("surfaces"),
     script:
         "../scripts/surfaces.py"
 
@@ -149,16 +145,23 @@ rule sample_figure:
         runs=archives(*PAPER_CASES),
     output:
         figure("figure7", "samples"),
-    params:
-        settings=settings(lambda w: {"style": study.style("figure7"), "labels": study.labels(*PAPER_CASES), "repetitions": study.config["gp"]["repetitions"], "streams": study.config["gp"]["streams"]}),
-        code=code("sample_figure", lambda w: [spec for case in PAPER_CASES for spec in study.optimizers(case)]),
     log:
         f"{LOGS}/sample_figure.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(
+            lambda w: {
+                "style": study.style("figure7"),
+                "labels": study.labels(*PAPER_CASES),
+                "repetitions": study.config["gp"]["repetitions"],
+                "streams": study.config["gp"]["streams"],
+            }
+        ),
+        code=code("sample_figure", lambda w: [spec for case in PAPER_CASES for spec in study.optimizers(case)]),
     script:
         "../scripts/sample_figure.py"
 
@@ -176,16 +179,16 @@ rule claims:
         boundary=BOUNDARY_RUNS,
     output:
         shown(f"{OUT}/claims.md", "claims", "Overview"),
-    params:
-        settings=settings(lambda w: {"labels": study.labels()}),
-        code=code("claims"),
     log:
         f"{LOGS}/claims.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(900),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"labels": study.labels()}),
+        code=code("claims"),
     script:
         "../scripts/claims.py"
 
@@ -195,7 +198,7 @@ PAPER_OUTPUTS = [
     *(rules.test_tables.output if TESTED else []),
     *([*rules.tuning_tables.output, *rules.tuning_figure.output] if TUNED else []),
     *expand(
-        OUT + "/figures/{name}.{kind}",
+        f"{OUT}/figures/{{name}}.{{kind}}",
         name=["figure1", "figure2", *HEAT_MAPS, *(name for name, cases in SURFACES.items() if cases)],
         kind=["png", "pdf"],
     ),

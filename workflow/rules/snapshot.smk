@@ -7,7 +7,14 @@ STAGE_FILES = {
     "audit": CONTROL_ARCHIVES + AUDITED + JUDGED_BASELINES,
     "confirm": SEARCHES,
     "boundary": BOUNDARY_RUNS,
-    "report": [*PAPER_OUTPUTS, *AUDIT_OUTPUTS, *CONFIRMED_OUTPUTS, *BOUNDARY_OUTPUTS, *rules.functions.output, *rules.claims.output],
+    "report": [
+        *PAPER_OUTPUTS,
+        *AUDIT_OUTPUTS,
+        *CONFIRMED_OUTPUTS,
+        *BOUNDARY_OUTPUTS,
+        *rules.functions.output,
+        *rules.claims.output,
+    ],
 }
 REPORT_RULES = [rule.name for rule in workflow.rules if not rule.output[0].endswith(".json.gz")]
 SCRIPTS = ROOT / "workflow" / "scripts"

@@ -1,5 +1,5 @@
-TUNING_RUN = DATA + "/tuning/{stage}/{setting}/{run}.json.gz"
-TUNING_CHOICE = DATA + "/tuning/{stage}.json.gz"
+TUNING_RUN = f"{DATA}/tuning/{{stage}}/{{setting}}/{{run}}.json.gz"
+TUNING_CHOICE = f"{DATA}/tuning/{{stage}}.json.gz"
 TUNED = expand(TUNING_CHOICE, stage=["rates", "fill"] if study.config["tuning"]["enabled"] else [])
 
 
@@ -13,16 +13,16 @@ rule tune:
         tuned=lambda w: TUNED[:1] if w.stage == "fill" else [],
     output:
         TUNING_RUN,
-    params:
-        settings=settings(lambda w: study.tune(w.stage, w.setting, int(w.run))),
-        code=code("tune", lambda w: study.optimizers(study.config["tuning"]["case"])),
     log:
         f"{LOGS}/tune/{{stage}}/{{setting}}/{{run}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(500),
         runtime=growing(3),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.tune(w.stage, w.setting, int(w.run))),
+        code=code("tune", lambda w: study.optimizers(study.config["tuning"]["case"])),
     script:
         "../scripts/tune.py"
 
@@ -33,16 +33,16 @@ rule choose_setting:
         runs=lambda w: paths(TUNING_RUN, study.tuning_jobs(w.stage)),
     output:
         TUNING_CHOICE,
-    params:
-        settings=settings(lambda w: {}),
-        code=code("choose_setting"),
     log:
         f"{LOGS}/choose_setting/{{stage}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(500),
         runtime=growing(2),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: {}),
+        code=code("choose_setting"),
     script:
         "../scripts/choose_setting.py"
 
@@ -54,16 +54,16 @@ rule tuning_tables:
     output:
         csv=f"{OUT}/tables/tuning.csv",
         table=table("tuning", "tuning"),
-    params:
-        settings=settings(lambda w: {}),
-        code=code("tuning_tables"),
     log:
         f"{LOGS}/tuning_tables.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(500),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {}),
+        code=code("tuning_tables"),
     script:
         "../scripts/tuning_tables.py"
 
@@ -74,15 +74,15 @@ rule tuning_figure:
         stages=TUNED,
     output:
         figure("tuning", "tuning"),
-    params:
-        settings=settings(lambda w: {"style": study.style("tuning")}),
-        code=code("tuning_figure"),
     log:
         f"{LOGS}/tuning_figure.log",
+    conda:
+        "../../envs/report.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/report.yaml"
+    params:
+        settings=settings(lambda w: {"style": study.style("tuning")}),
+        code=code("tuning_figure"),
     script:
         "../scripts/tuning_figure.py"

@@ -1,6 +1,6 @@
-TRAIN = DATA + "/train/{case}.json.gz"
-TEST_EVOLVED = DATA + "/test/{case}/evolved/{run}.json.gz"
-TEST_BASELINES = DATA + "/test/{case}/baselines/{group}.json.gz"
+TRAIN = f"{DATA}/train/{{case}}.json.gz"
+TEST_EVOLVED = f"{DATA}/test/{{case}}/evolved/{{run}}.json.gz"
+TEST_BASELINES = f"{DATA}/test/{{case}}/baselines/{{group}}.json.gz"
 
 TRAINED = expand(TRAIN, case=study.paper_cases)
 TESTED = [
@@ -13,16 +13,16 @@ rule train_baselines:
     """Training d of the baseline functions, on the seeds of a case's GP runs."""
     output:
         TRAIN,
-    params:
-        settings=settings(lambda w: study.train(w.case)),
-        code=code("train_baselines", case_optimizers),
     log:
         f"{LOGS}/train_baselines/{{case}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(500),
         runtime=growing(3),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.train(w.case)),
+        code=code("train_baselines", case_optimizers),
     script:
         "../scripts/train_baselines.py"
 
@@ -33,16 +33,16 @@ rule test_evolved:
         archive=ARCHIVE,
     output:
         TEST_EVOLVED,
-    params:
-        settings=settings(lambda w: study.test(w.case, run=int(w.run))),
-        code=code("test_evolved", lambda w: study.test_optimizers(w.case)),
     log:
         f"{LOGS}/test_evolved/{{case}}/{{run}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(2),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.test(w.case, run=int(w.run))),
+        code=code("test_evolved", lambda w: study.test_optimizers(w.case)),
     script:
         "../scripts/test_evolved.py"
 
@@ -51,15 +51,15 @@ rule test_baselines:
     """The test phase on a few baseline functions."""
     output:
         TEST_BASELINES,
-    params:
-        settings=settings(lambda w: study.test(w.case, problems=study.test_groups()[w.group])),
-        code=code("test_baselines", lambda w: study.test_optimizers(w.case)),
     log:
         f"{LOGS}/test_baselines/{{case}}/{{group}}.log",
+    conda:
+        "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(5),
-    conda:
-        "../../envs/compute.yaml"
+    params:
+        settings=settings(lambda w: study.test(w.case, problems=study.test_groups()[w.group])),
+        code=code("test_baselines", lambda w: study.test_optimizers(w.case)),
     script:
         "../scripts/test_baselines.py"

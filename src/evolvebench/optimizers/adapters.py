@@ -34,7 +34,7 @@ def global_seed(seed: int) -> Iterator[None]:
         np.random.set_state(state)
 
 
-def _restarting(once: Callable[..., None]) -> Callable[..., None]:
+def restarting(once: Callable[..., None]) -> Callable[..., None]:
     @wraps(once)
     def optimize(f: Any, lower: Array, upper: Array, budget: int, seed: int, **settings: Any) -> None:
         with warnings.catch_warnings(action="ignore"):
@@ -155,9 +155,9 @@ def adapter(name: str, library: str, method: str, settings: Mapping[str, Any]) -
     if methods == ():
         if method:
             raise InputError(f"{library} takes settings such as name=value, not {method!r}.")
-        return Adapter(name, _restarting(function), settings)
+        return Adapter(name, restarting(function), settings)
     if methods:
         method = choice(f"The method of {library}", method.lower(), methods)
     elif not method:
         raise InputError(f"Name the optimizer too, as in {library}:OnePlusOne.")
-    return Adapter(name, _restarting(partial(function, method)), settings)
+    return Adapter(name, restarting(partial(function, method)), settings)

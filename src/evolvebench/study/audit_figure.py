@@ -1,5 +1,7 @@
 """Training d against unseen d."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -9,7 +11,8 @@ from evolvebench.report.canvas import COLOURS, grid, label
 def audit_figure(audit: pd.DataFrame, confirmed: pd.DataFrame) -> Figure:
     cases = audit.groupby("case", sort=False)
     figure, (panels,) = grid(1, cases.ngroups, max(3, 7 / cases.ngroups), 3.6, sharex=True, sharey=True)
-    top, handles = 1.05 * audit["training_d"].max(), {}
+    top = 1.05 * audit["training_d"].max()
+    handles: dict[str, Any] = {}
     for axes, (case, group) in zip(panels, cases, strict=True):
         evolved, standard = group[group["suite"] == "evolved"], group[group["suite"] != "evolved"]
         axes.plot([0, top], [0, top], ":", color=COLOURS[-1], linewidth=0.8, label="no loss")
@@ -30,5 +33,6 @@ def audit_figure(audit: pd.DataFrame, confirmed: pd.DataFrame) -> Figure:
         axes.set(title=label(case), xlabel="d during the search")
         handles |= {name: handle for handle, name in zip(*axes.get_legend_handles_labels(), strict=True)}
     panels[0].set_ylabel(f"d on {audit['runs'].iloc[0]:,} unseen runs")
-    figure.legend(handles.values(), handles, loc="outside lower center", ncols=len(handles))
+    place: Any = "outside lower center"
+    figure.legend(handles.values(), handles, loc=place, ncols=len(handles))
     return figure

@@ -100,7 +100,7 @@ def convergence(runs: pd.DataFrame) -> Figure:
 
 def first_population(runs: pd.DataFrame) -> Figure:
     figure, ((axes,),) = grid(1, 1, 7, 4.4)
-    dims, checked = np.arange(2, 41), [2, 5, 10, 15, 20, 30, 40]
+    dims, checked = range(2, 41), [2, 5, 10, 15, 20, 30, 40]
     for colour, sigma in zip(COLOURS, (0.02, 0.05, 0.1, 0.2, 0.3), strict=False):
         for chance, line in ((infeasibility.exact, "-"), (infeasibility.as_independent, "--")):
             values = [chance(dim, sigma, infeasibility.default_population(dim)) for dim in dims]

@@ -55,6 +55,7 @@ def archive_layout(bins: int) -> Figure:
     figure, (panels,) = grid(1, 2, 3.6, 3.7, sharey=True)
     for axes, title, colour in zip(panels, ("differ", "are equal"), COLOURS, strict=False):
         axes.set(xlim=(-1, 1), ylim=(0, 1), xlabel="fitness distance correlation", title=f"The two best values {title}")
+        axes.set_xticks([-1, -0.5, 0, 0.5, 1])
         axes.vlines([2 * i / bins - 1 for i in range(bins + 1)], 0, 1, color=colour, linewidth=0.4)
         axes.hlines([i / bins for i in range(bins + 1)], -1, 1, color=colour, linewidth=0.4)
     x, y = 2 * (bins * 3 // 5) / bins - 1, (bins // 4) / bins

@@ -14,6 +14,11 @@ from evolvebench.search.task import Task
 CONTROL = "control"
 _RATES = ("crossover_rate", "mutation_rate", "fill")
 _TESTS_IN_A_JOB = 4
+_FIGURES = (
+    *("all", "tuning", "gallery", "audit", "headline", "confirmed_archives", "confirmed_gallery"),
+    *(f"figure{number}" for number in range(1, 8)),
+    *(f"boundary_figure{number}" for number in range(1, 10)),
+)
 _NUMBERED = {
     ("train", "de"): "table2",
     ("train", "shade_cma"): "table3",
@@ -54,8 +59,14 @@ class Study:
                 settings += [(case["optimizers"], config["training"]), (self.test_optimizers(name), config["test"])]
             for specs, where in settings:
                 Task([optimizer(spec) for spec in specs], where["dim"], where["budget"])
-        for spec, where in itertools.product(self.baselines(), ("training", "test")):
-            problem(spec, config[where]["dim"])
+            for kind in case.get("work", {}):
+                choice(f"A key of cases.{name}.work", kind, config["confirmed"]["searches"])
+        dims = {config["test"]["dim"], *(job["dim"] for job in self.baseline_jobs())}
+        for spec, dim in itertools.product(self.baselines(), dims):
+            problem(spec, dim)
+        figures = [*_FIGURES, *(self.output_name("archive", case) for case in self.cases)]
+        for name in config["style"]:
+            choice("A key of style", name, dict.fromkeys(figures))
 
     def seed(self, *labels: object) -> int:
         return derive(self.config["seed"], *labels) % 10**9

@@ -23,7 +23,7 @@ def record_path(stage: str) -> Path:
     return REFERENCE / "stages" / f"{stage}.json"
 
 
-def _rule_of(document: Record) -> str:
+def rule_of(document: Record) -> str:
     return str(document["format"]).removeprefix("evolvebench/")
 
 
@@ -56,11 +56,11 @@ def _about_jobs(paths: list[Path]) -> Record:
     made = [document["made"] for document in documents]
     return {
         "code": _combined({job["code"] for job in made}),
-        "code_of": sorted({(_rule_of(document), *_optimizers(document)) for document in documents}),
+        "code_of": sorted({(rule_of(document), *_optimizers(document)) for document in documents}),
         "versions": {name: version for job in made for name, version in job["versions"].items()},
         "hardware": sorted({job["hardware"] for job in made}),
         "date": max(job["date"] for job in made),
-        "rules": _costs([(_rule_of(d), d["made"]["cpu_seconds"], d["made"]["peak_mb"]) for d in documents]),
+        "rules": _costs([(rule_of(d), d["made"]["cpu_seconds"], d["made"]["peak_mb"]) for d in documents]),
     }
 
 

@@ -51,7 +51,8 @@ def _gallery(entries: list[tuple[str, str]]) -> Figure:
     starts = range(0, len(entries), _ACROSS)
     heights = [2.65 + 0.105 * max(map(len, texts[start : start + _ACROSS])) for start in starts]
     columns, total = min(len(entries), _ACROSS), sum(heights)
-    figure = Figure(figsize=(3 * columns, total), layout="none")
+    figure = Figure(figsize=(3 * columns, total))
+    figure.set_layout_engine("none")
     for i, ((title, expression), lines) in enumerate(zip(entries, texts, strict=True)):
         left, top = i % _ACROSS / columns, 1 - sum(heights[: i // _ACROSS]) / total
         axes = figure.add_axes((left, top - 2.45 / total, 0.95 / columns, 2.3 / total), projection="3d")

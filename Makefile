@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV ?= .venv
+CORES ?= all
+BIN := $(VENV)/bin
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: install demo study resume test test-slow test-kill test-conda test-slurm lint bench bench-search check-reference
+
+install: $(VENV)/.has-test
+
+demo: install
+	$(BIN)/snakemake --cores $(CORES) --configfile config/quick.yaml --quiet rules host reason
+	@echo "Start with results/quick/claims.md and results/quick/figures/"
+
+study: install
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+# After a kill, Snakemake's lock is still there. Use this only when no other run is going.
+resume: install
+	$(BIN)/snakemake $(ARGS) --unlock
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+test-slow: install $(VENV)/.has-test-slow
+	$(BIN)/pytest -m slow $(ARGS)
+
+test-kill test-conda test-slurm: test-%: install
+	$(BIN)/pytest -m $* $(ARGS)
+
+test-slurm: $(VENV)/.has-slurm
+
+lint: install $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
+
+bench: install
+	-$(MAKE) $(VENV)/.has-bench
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/candidate_profile.py
+
+bench-search: install
+	$(BIN)/python benchmarks/search_designs.py
+
+check-reference: install
+	$(BIN)/python tools/check_reference.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,145 @@
+"""Ratios of CPU time on one core, with both sides measured in this run on the same work."""
+
+from timing import DE, SHADE_CMA, best, duration, header, once, row  # isort: skip
+
+import importlib.util
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import peers
+from optproblems import cec2005
+from workloads import RASTRIGIN, gp_run, many_runs
+
+from evolvebench.core.provenance import hardware
+from evolvebench.core.seeds import Seeds
+from evolvebench.measures.landscape import Probe
+from evolvebench.optimizers import adapters
+from evolvebench.optimizers.naming import optimizer
+from evolvebench.problems.base import BOUNDS
+from evolvebench.problems.catalog import problem
+from evolvebench.problems.evaluator import Program
+from evolvebench.problems.expression import prefix
+from evolvebench.problems.ioh_suites import ioh_problem
+from evolvebench.search.variation import Variation, seeded
+from evolvebench.study.boundary_runs import ENGINES
+
+
+def ratio(work: str, against: str, ours: float, theirs: float, target: float) -> None:
+    row(
+        work,
+        against,
+        duration(ours),
+        duration(theirs),
+        f"{theirs / ours:.3g}",
+        f"{target:g}{'' if theirs / ours >= target else ', missed'}",
+    )
+
+
+def candidates() -> float:
+    gp_run(DE, 3), gp_run(SHADE_CMA, 3)
+    trees, probe = [], Probe(2, BOUNDS, 1)
+    ours = once(lambda: trees.extend(gp_run(DE)))
+    plain = partial(peers.plain_candidate, samples=probe.points, walk=probe.walk)
+    plain("x0")
+    theirs = once(lambda: [plain(prefix(tree)) for tree in trees]) / len(trees)
+    ratio("One candidate of case de, over a GP run", "DEAP, SciPy and NumPy", ours / 50_000, theirs, 250)
+    return ours
+
+
+def runs(spec: str, makers: list[Callable[[], peers.Run]], count: int, target: float) -> None:
+    """A peer that overshoots the budget is charged for 500 evaluations only."""
+    ours = best(lambda: many_runs(spec)) / 1000
+    for maker in makers:
+        try:
+            run = maker()
+        except ImportError as error:
+            row(f"A run of {spec}", maker.__name__, "", f"not loaded: {error}", "", "")
+            continue
+        evaluations = np.mean([run(seed) for seed in range(20)])
+        theirs = best(lambda run=run: [run(seed) for seed in range(count)]) / count * 500 / evaluations
+        ratio(f"A run of {spec}, 500 evaluations in 2-D", maker.__name__, ours, theirs, target)
+
+
+def trees() -> None:
+    with seeded(0):
+        twenty = [tree for tree in (Variation().new_tree() for _ in range(2000)) if len(tree) == 20][:30]
+    programs, plain = [Program([tree], 2) for tree in twenty], [peers.compiled_by_deap(prefix(tree)) for tree in twenty]
+    for count, target in ((60, 10), (5000, 4)):
+        x = np.random.default_rng(0).uniform(-5, 5, (2, count))
+        theirs = best(lambda x=x, x0=x[0], x1=x[1]: [function(x0, x1) for function in plain], 5, 20) / len(twenty)
+        alone = best(lambda x=x: [program.each(x) for program in programs], 5, 20) / len(twenty)
+        ratio(f"A 20-node tree on {count:,} points, one call each", "DEAP's compile", alone, theirs, target)
+        if count == 60:
+            together = best(partial(Program(twenty, 2).each, np.tile(x, len(twenty))), 5, 200) / len(twenty)
+            ratio("The same, 30 trees in a call as in a search", "DEAP's compile", together, theirs, target)
+
+
+def cec() -> None:
+    points, numbers = np.random.default_rng(0).uniform(-5, 5, (200, 10)), range(15, 25)
+    ours, theirs = [problem(f"cec2005:{n}", 10) for n in numbers], [getattr(cec2005, f"F{n}")(10) for n in numbers]
+    fast = best(lambda: [function(points) for function in ours])
+    slow = once(lambda: [function.objective_function(point) for function in theirs for point in points.tolist()])
+    ratio("A point of CEC2005 F15 to F24 in 10-D", "optproblems", fast / 2000, slow / 2000, 50)
+
+
+def boundary() -> None:
+    work, against = "A generation of the SBOX-COST study", "modcma in Python"
+    if not importlib.util.find_spec("modcma"):
+        return row(work, against, "", "not loaded", "", "")
+    seconds = dict.fromkeys(ENGINES, 0.0)
+    for dim, number in ((d, n) for d in (5, 20) for n in (2, 13, 15, 21)):
+        options = {"start": "random", "boundary": "saturate", "sigma": 2.0, "decompose_every": max(dim // 4, 1)}
+        for name, engine in ENGINES.items():
+            problems, keys = (
+                [ioh_problem("sbox", number, dim, i) for i in range(1, 16)],
+                Seeds(0, "benchmark", 15).keys(),
+            )
+            engine(problems, keys, options, 24, -math.inf)
+            seconds[name] += once(partial(engine, problems, keys, options, 120 * dim, -math.inf))
+    ratio("120 short runs of the SBOX-COST study", against, seconds["evolvebench"], seconds["modcma"], 4)
+
+
+def harness() -> float:
+    """A run of `cma` on a NumPy function, against the same run through the harness."""
+    pycma, function, keys = optimizer("pycma"), problem(RASTRIGIN, 2), Seeds(0, "benchmark", 10).keys()
+
+    class Bare:
+        used = 0
+
+        def __call__(self, points: list[np.ndarray]) -> np.ndarray:
+            self.used += len(x := np.array(points))
+            if self.used > 500:
+                raise StopIteration
+            return 20 + (x * x - 10 * np.cos(math.tau * x)).sum(axis=1)
+
+    def bare() -> None:
+        for key in keys.stream.tolist():
+            try:
+                adapters.restarting(adapters.pycma)(
+                    Bare(), np.full(2, -5.0), np.full(2, 5.0), 500, key % (2**31 - 1) + 1
+                )
+            except StopIteration:
+                continue
+
+    pairs = [(once(lambda: pycma.run(function, keys, 500)), once(bare)) for _ in range(8)]
+    return float(np.median([ours / theirs for ours, theirs in pairs[1:]])) - 1
+
+
+if __name__ == "__main__":
+    print(hardware())
+    header("Work", "Against", "Ours", "Theirs", "Ratio", "Target")
+    de_seconds = candidates()
+    runs("de", [peers.minionpy, peers.fcmaes, peers.pygmo], 300, 25)
+    runs("cma_es", [peers.cma], 20, 200)
+    runs("cma_es", [peers.c_maes], 300, 8)
+    trees()
+    cec()
+    boundary()
+    print(f"\nA GP run of case de takes {duration(de_seconds)}.")
+    print(
+        f"One of SHADE against CMA-ES takes {once(lambda: gp_run(SHADE_CMA)) / de_seconds:.2f} times that (at "
+        "most 2.5)."
+    )
+    print(f"The harness adds {harness():.1%} to a run of cma (at most 10%).")

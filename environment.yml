@@ -1,0 +1,30 @@
+# Drives the workflow. It can also run every rule itself, without --sdm conda.
+name: evolvebench
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12.15
+  - pip=26.2.1
+  - pip:
+      - click==8.5.1
+      - cma==4.6.0
+      - cycler==0.12.1
+      - deap==1.4.4
+      - filelock==4.7.0
+      - ioh==0.4.2
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - llvmlite==0.50.0
+      - loky==3.7.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - optproblems==1.3
+      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - pyyaml==6.0.5
+      - scipy==1.17.1
+      - seaborn==0.13.2
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - tqdm==4.70.2

@@ -1,0 +1,16 @@
+# The smallest study that has every rule. It goes on top of config/quick.yaml.
+name: tiny
+cases:
+  de: {confirmed: [differ]}
+  shade_cma_textbook: null
+  saturate_mirror: null
+gp: {runs: 2, generations: 6, population: 20, fill: 10}
+landscape: {samples: 500, steps: 500}
+tuning: {runs: 1, mutation_rates: [0.3], fills: [10]}
+test: {budget: 400, runs: 3}
+baselines: {cec2005: [9, 17], sbox: [3]}
+audit: {runs: 16}
+confirmed:
+  searches:
+    differ: {work: 500}
+boundary: {instances: [1, 2], budget_per_dim: 40, window: 100}

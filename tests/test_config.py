@@ -1,0 +1,71 @@
+import pytest
+import yaml
+from helpers import ROOT
+from snakemake.utils import update_config
+
+from evolvebench import InputError
+from evolvebench.study.config import checked
+from evolvebench.study.plan import Study
+
+SCHEMA = ROOT / "workflow/schemas/config.schema.yaml"
+
+
+def study(overlay="{}"):
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    update_config(config, yaml.safe_load(overlay))
+    return Study(checked(config, SCHEMA))
+
+
+def test_the_defaults_are_the_size_of_the_papers():
+    full = study()
+    assert full.labels() == {"de": 1, "shade_cma": 16, "shade_cma_textbook": 31}
+    assert len(full.baselines()) == 36
+    assert len(full.tuning_jobs("rates")) == 125
+    job = full.boundary("sbox", 5, 1)
+    assert len(full.boundary_jobs()) * len(job["instances"]) * len(job["starts"]) * len(job["strategies"]) == 17_280
+
+
+def test_every_key_is_described_and_unknown_keys_are_refused():
+    def walk(schema):
+        assert schema["description"]
+        if "properties" in schema:
+            assert schema["additionalProperties"] is False
+        for part in [*schema.get("properties", {}).values(), *filter(None, [schema.get("additionalProperties")])]:
+            walk(part)
+
+    walk(yaml.safe_load(SCHEMA.read_text()))
+
+
+def test_numbers_as_people_write_them():
+    config = study("{landscape: {epsilon: 1e-3}, test: {budget: 1e5}, gp: {population: '10', pooled: 'False'}}").config
+    assert (config["landscape"]["epsilon"], config["test"]["budget"]) == (0.001, 100_000)
+    assert (config["gp"]["population"], config["gp"]["pooled"]) == (10, False)
+
+
+@pytest.mark.parametrize(
+    ("overlay", "words"),
+    [
+        ("gp: {generatoins: 5}", "'generatoins'. Did you mean 'generations'"),
+        ("seeed: 1", "Did you mean 'seed'"),
+        ("gp: {runs: 2.5}", "gp.runs"),
+        ("gp: {crossover_rate: .nan}", "gp.crossover_rate"),
+        ("gp: {crossover_rate: '0,9'}", "gp.crossover_rate"),
+        ("name: ../elsewhere", "name"),
+        ("name: reference", "name"),
+        ("cases: {'a b; c': {optimizers: [de, pso]}}", "A name has letters"),
+        ("cases: {new: {optimizers: [de]}}", "cases.new.optimizers"),
+        ("cases: {new: {optimizers: [de, 'de:G=1']}}", "'G'"),
+        ("cases: {de: {confirmed: [difer]}}", "Did you mean 'differ'"),
+        ("cases: {de: {work: {difer: 1000}}}", "Did you mean 'differ'"),
+        ("cases: {de: null}", "tuning.case"),
+        ("test: {budget: 150}", "at least the population"),
+        ("test: {dim: 7}", "CEC2005 is defined for"),
+        ("confirmed: {searches: {wins: {dim: 7}}}", "CEC2005 is defined for"),
+        ("baselines: {cec2005: [11]}", "cec2005:11"),
+        ("trees: {first_heights: [6, 3]}", "lower end comes first"),
+        ("style: {figur3: {}}", "Did you mean 'figure3'"),
+    ],
+)
+def test_mistakes_are_named(overlay, words):
+    with pytest.raises(InputError, match=words):
+        study(overlay)

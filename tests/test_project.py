@@ -1,0 +1,70 @@
+"""Rules that the project holds itself to."""
+
+import ast
+import doctest
+import importlib
+import tomllib
+
+import pytest
+import yaml
+from helpers import ROOT
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from evolvebench.optimizers import adapters, naming
+from evolvebench.study.digest import PACKAGE, reached
+
+ORDER = ["core", "problems", "optimizers", "measures", "search", "report", "study", "api", "cli"]
+
+
+def own_imports(nodes):
+    names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return {name for name in names if name.startswith("evolvebench.")}
+
+
+def test_imports_point_up_the_list_of_packages():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(ORDER)
+    for place, package in enumerate(ORDER):
+        for path in (PACKAGE / package).rglob("*.py"):
+            for name in own_imports(list(ast.walk(ast.parse(path.read_text())))):
+                assert ORDER.index(name.split(".")[1]) <= place, f"{path} imports {name}"
+
+
+def test_digests_miss_no_import_inside_a_function():
+    """They follow the imports at the top of a file, and add optimizers by name."""
+    for path in set().union(*(reached(script) for script in (ROOT / "workflow/scripts").glob("*.py"))):
+        tree = ast.parse(path.read_text())
+        hidden = own_imports(list(ast.walk(tree))) - own_imports(tree.body)
+        assert hidden <= {"evolvebench.optimizers.adapters", "evolvebench.optimizers.outside"}, path
+    assert set(naming.LIBRARIES) == set(adapters.ADAPTERS)
+
+
+def pins(lines):
+    requirements = [Requirement(line) for line in lines if not line.startswith("#")]
+    return {canonicalize_name(r.name): str(r.specifier).removeprefix("==") for r in requirements}
+
+
+def test_the_pins_agree():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pinned = pins((ROOT / "constraints.txt").read_text().splitlines())
+    for line in [
+        *project["dependencies"],
+        *(line for extra in project["optional-dependencies"].values() for line in extra),
+    ]:
+        if (requirement := Requirement(line)).name != "evolvebench":
+            assert pinned[canonicalize_name(requirement.name)] in requirement.specifier
+    for path in [*(ROOT / "envs").glob("*.yaml"), ROOT / "environment.yml"]:
+        environment = yaml.safe_load(path.read_text())
+        *conda, pip = environment["dependencies"]
+        assert environment["channels"] == ["conda-forge"]
+        assert all("=" in line for line in conda)
+        assert pins(pip["pip"]).items() <= pinned.items()
+    assert pins(project["dependencies"]).keys() <= pins(pip["pip"]).keys()
+
+
+@pytest.mark.parametrize("module", ["problems.catalog", "api.comparison", "api.evolution"])
+def test_the_examples_in_docstrings(module):
+    outcome = doctest.testmod(importlib.import_module(f"evolvebench.{module}"))
+    assert outcome.attempted
+    assert not outcome.failed

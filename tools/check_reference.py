@@ -1,0 +1,60 @@
+"""Rerun a sample of each stage's jobs with today's code, and compare the results with results/reference/.
+
+A stage whose sample agrees is marked as checked in its record. The exit status says whether all did.
+"""
+
+import contextlib
+import random
+import shutil
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from evolvebench.core import files
+from evolvebench.core.files import Record
+from evolvebench.study import snapshot
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def sample(record: Record, code: str) -> dict[str, list[str]]:
+    """For each rule, one job for each pair of optimizers, or three if it has only one. The code's digest draws them."""
+    groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name in record["files"]:
+        document = files.load(snapshot.REFERENCE / name)
+        groups[snapshot.rule_of(document)][str(document["settings"].get("optimizers"))].append(name)
+    draw = random.Random(code).sample
+    return {
+        rule: [name for names in pairs.values() for name in draw(names, 1 if len(pairs) > 1 else min(3, len(names)))]
+        for rule, pairs in groups.items()
+    }
+
+
+def check(stage: str, record: Record) -> bool:
+    code, checked, changed = snapshot.current_digest(record, ROOT / "workflow/scripts"), [], []
+    for rule, names in sample(record, code).items():
+        snapshot.run_stage(ROOT / "Snakefile", {**record, "rules": [rule]}, names)
+        checked += names
+        changed += [
+            n for n in names if files.load(snapshot.FULL / n)["data"] != files.load(snapshot.REFERENCE / n)["data"]
+        ]
+    print(f"{stage}: {len(checked) - len(changed)} of {len(checked)} jobs gave the same results", *changed, flush=True)
+    if not changed:
+        files.store(
+            ROOT / snapshot.record_path(stage), "stage", {**record, "checked": {"code": code, "files": checked}}
+        )
+    return not changed
+
+
+def main(stages: list[str]) -> int:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for copy in (snapshot.REFERENCE, snapshot.FULL):
+            shutil.copytree(ROOT / snapshot.REFERENCE, copy)
+        records = {stage: record for stage, record in snapshot.stage_records().items() if stage != "report"}
+        agreed = [check(stage, record) for stage, record in records.items() if stage in (stages or records)]
+    return 0 if all(agreed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
