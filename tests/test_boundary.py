@@ -101,10 +101,20 @@ def test_iohinspector_reads_the_export(tmp_path):
     from iohinspector import DataManager
 
     settings = {
-        "suite": "sbox", "function": 5, "dim": 20, "instances": list(range(1, 9)), "seed": 0, "sigma": 2.0, "window": 100,
-        "budget_per_dim": 50, "follows_sigma": False, "starts": ["random"], "strategies": ["none", "saturate"],
-        "decompose_every_per_dim": 0, "engine": "evolvebench",
-    }  # fmt: skip
+        "suite": "sbox",
+        "function": 5,
+        "dim": 20,
+        "instances": list(range(1, 9)),
+        "seed": 0,
+        "sigma": 2.0,
+        "window": 100,
+        "budget_per_dim": 50,
+        "follows_sigma": False,
+        "starts": ["random"],
+        "strategies": ["none", "saturate"],
+        "decompose_every_per_dim": 0,
+        "engine": "evolvebench",
+    }
     part = run_function(settings, lambda *_: None)
     (tmp_path / "runs.zip").write_bytes(zipped([part]))
     zipfile.ZipFile(tmp_path / "runs.zip").extractall(tmp_path / "runs")

@@ -190,6 +190,9 @@ def test_the_same_command_resumes_after_an_interruption(how, tmp_path):
     assert "Resuming" in call(line).stderr
     call(f"{line} --out whole")
     assert contents(folder) == contents(tmp_path / "whole")
+    # This optimizer works in 2-D alone. That costs one check, not the result.
+    assert pd.read_csv(folder / "checks.csv").set_index("check")["verdict"]["10-D"] == "optimizer failed"
+    assert "shape mismatch" in evolvebench.Evolution.load(folder).notes[0]
 
 
 def test_each_wins_finds_a_function_for_each_or_says_so():
@@ -258,9 +261,12 @@ def test_a_time_limit_ends_a_search_that_would_take_hours():
 def test_a_write_that_fails_names_the_file_and_keeps_the_old_one(tmp_path):
     (tmp_path / "f.py").write_text("old")
     done = subprocess.run(
-        [sys.executable, "-B", "-m", "evolvebench", "export", "x0", "--out", "f.py"], env=ENVIRONMENT, text=True, capture_output=True,
+        [sys.executable, "-B", "-m", "evolvebench", "export", "x0", "--out", "f.py"],
+        env=ENVIRONMENT,
+        text=True,
+        capture_output=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
-    )  # fmt: skip
+    )
     assert "Cannot write f.py" in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 

@@ -170,8 +170,8 @@ def test_searching_choosing_and_reporting_share_no_run(monkeypatch):
 
 
 def test_tuning_finds_a_real_difference_and_no_other():
-    def runs(lead):
-        generator = np.random.default_rng(0)
+    def runs(lead, seed=0):
+        generator = np.random.default_rng(seed)
         common = {"crossover_rate": 0.9, "fill": 200, "generation": 9}
         return [
             {
@@ -185,7 +185,7 @@ def test_tuning_finds_a_real_difference_and_no_other():
             for run in range(0, 80, 10)
         ]
 
-    assert choose(runs(0))["p_value"] > 0.05
+    assert sum(choose(runs(0, seed))["p_value"] < 0.05 for seed in range(60)) <= stats.binom.ppf(0.99, 60, 0.05)
     choice = choose(runs(3))
     assert (choice["winner"]["mutation_rate"], choice["p_value"] < 0.01) == (2, True)
     assert [setting["never_bred"] for setting in choice["settings"]] == [0, 8, 8]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from tqdm import tqdm
 
 from evolvebench.api.folder import Folder
 from evolvebench.api.sizing import Schedule
-from evolvebench.core.errors import InputError, NonFiniteError
+from evolvebench.core.errors import InputError, NonFiniteError, OptimizerError
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds, derive
 from evolvebench.measures.landscape import Probe
@@ -168,19 +169,26 @@ class Session:
         decide([row for _, row in found], "p")
         return found
 
+    def _check(self, tree: Expression, row: Record) -> None:
+        for check in probing.survival(self.task, self.goals[row["search"]], tree, self._seeds, self.runner, row):
+            if (error := check.pop("error", None)) and not any(error[:20] in note for note in self.notes):
+                self.notes.append(f"The check '{check['check']}' could not be made. {error}")
+            row["checks"].append(check)
+
+    def _add_baseline(self, index: int, baselines: list[Record | None]) -> None:
+        try:
+            baselines[index] = probing.best_baseline(self.task, self.goals[index], self._seeds, self.runner)
+        except OptimizerError as error:
+            self.notes.append(f"The standard functions are left out. {error}")
+
     def _probe(self, found: list[tuple[Expression, Record]], baselines: list[Record | None]) -> None:
-        held = [(tree, row) for tree, row in found if row["different"]]
-        with self._bar("Checking", len(held) + len(self.goals)) as bar:
-            for position, (tree, row) in enumerate(held or [((), {})]):
-                if row:
-                    for check in probing.survival(
-                        self.task, self.goals[row["search"]], tree, self._seeds, self.runner, row
-                    ):
-                        row["checks"].append(check)
-                    bar.update()
-                for index, goal in enumerate(self.goals) if found and not position else ():
-                    baselines[index] = probing.best_baseline(self.task, goal, self._seeds, self.runner)
-                    bar.update()
+        """In the order of their worth, since the time may run out."""
+        checks = [partial(self._check, tree, row) for tree, row in found if row["different"]]
+        standards = [partial(self._add_baseline, index, baselines) for index in range(len(self.goals)) if found]
+        with self._bar("Checking", len(checks) + len(standards)) as bar:
+            for step in (*checks[:1], *standards, *checks[1:]):
+                step()
+                bar.update()
 
     def run(self) -> Record:
         searches = [self._search_for(index) for index in range(len(self.goals))]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evolvebench.core.errors import InputError
+from evolvebench.core.errors import InputError, OptimizerError
 from evolvebench.core.files import Record
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
@@ -33,17 +33,24 @@ def survival(task: Task, goal: Goal, tree: Expression, seeds: Seeds, runner: Run
     if task.dim != 10 and variable_count(tree) <= 10:
         large.append(("10-D", {"dim": 10}, 2))
     large.append(("ten times the budget", {"budget": 10 * task.budget}, 8))
+
+    def checked(name: str, changed: Task, divisor: int) -> Record:
+        formulas = changed.formulas([tree])
+        formulas.rotation = seeds.seed if name == "rotation" else None
+        try:
+            return check(name, changed, goal, formulas, _some(seeds, divisor), runner, found)
+        except OptimizerError as error:  # It may have been written for one dimension. The finding itself stands.
+            return {"check": name, "verdict": "optimizer failed", "error": str(error)}
+
     for name, change, divisor in large:
         try:
             changed = replace(task, **change)
         except InputError:
             yield {"check": name, "verdict": "beyond the limits", "accident": False}
-            continue
-        formulas = changed.formulas([tree])
-        formulas.rotation = seeds.seed if name == "rotation" else None
-        yield {**check(name, changed, goal, formulas, _some(seeds, divisor), runner, found), "accident": False}
+        else:
+            yield {**checked(name, changed, divisor), "accident": False}
     for name, changed in accident_checks(task):
-        yield {**check(name, changed, goal, changed.formulas([tree]), _some(seeds, 2), runner, found), "accident": True}
+        yield {**checked(name, changed, 2), "accident": True}
 
 
 def best_baseline(task: Task, goal: Goal, seeds: Seeds, runner: Runner) -> Record | None:

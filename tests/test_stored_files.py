@@ -1,0 +1,61 @@
+"""Files that earlier releases wrote still open. The samples in data/format1 are never regenerated."""
+
+import shutil
+
+import pytest
+from helpers import ROOT
+
+import evolvebench
+from evolvebench import InputError
+from evolvebench.core import files
+from evolvebench.search.map_elites import State
+from evolvebench.study import frames, paper_tables, unseen_tables
+from evolvebench.study.boundary_frames import ecdf_frame, run_frame
+
+SAMPLES = ROOT / "tests/data/format1"
+LABELS = {"de": 1}
+
+
+def data(kind):
+    return [files.load(SAMPLES / f"{kind}.json.gz", kind)["data"]]
+
+
+def test_a_result_opens_and_gives_its_report():
+    result = evolvebench.Evolution.load(SAMPLES)
+    assert result.rows[0]["name"] == "f1"
+    assert result.finding.splitlines()[0][:40] in result.html()
+    assert len(evolvebench.compare("de", "pso", SAMPLES / "functions.csv", runs=4, quiet=True).rows) == len(result.rows)
+
+
+def test_a_checkpoint_resumes(tmp_path):
+    stored = files.load(shutil.copy(SAMPLES / "search.json", tmp_path), "checkpoint")
+    assert State.restored(stored["states"][0]).stored() == stored["states"][0]
+    resumed = evolvebench.evolve("de", "cma_es", work=200, finalists=1, out=tmp_path, no_report=True, quiet=True)
+    assert resumed.record["searches"][0]["archive"] == stored["states"][0]["archive"]
+
+
+def test_the_studys_files_open_and_give_their_tables():
+    runs, trained, baselines = data("evolve"), data("train_baselines"), data("judge_baselines")
+    assert frames.train_frame(runs, trained, LABELS)["function"].tolist() == ["h1", "F9", "F17", "F3"]
+    assert len(frames.test_frame(data("test_evolved") + data("test_baselines"), LABELS)) == 4
+    audit = [{**part, "rows": part["rows"][:1]} for part in data("audit_evolved")]
+    assert len(unseen_tables.audit_frame(audit, runs, baselines, trained, LABELS)) == 3
+    assert frames.confirmed_functions(data("confirm"))[0]["name"] == "de/differ/differ/1"
+    assert paper_tables.tuning_frame(data("choose_setting") * 2)["d"][0] == data("tune")[0]["best"]["score"]
+    assert ecdf_frame(run_frame(data("boundary_runs")))["ecdf"].max() > 0
+    assert files.load(SAMPLES / "stage.json", "stage")["files"]
+
+
+@pytest.mark.parametrize("name", ["evolve.json.gz", "search.json"])
+def test_a_file_cut_anywhere_is_named(name, tmp_path):
+    content = (SAMPLES / name).read_bytes()
+    for length in range(0, len(content) - 1, len(content) // 50):
+        (tmp_path / name).write_bytes(content[:length])
+        with pytest.raises(InputError, match=f"{name} is cut short"):
+            files.load(tmp_path / name)
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    (tmp_path / "result.json").write_text('{"format": "evolvebench/evolution", "format_version": 2}')
+    with pytest.raises(InputError, match="format version 2"):
+        evolvebench.Evolution.load(tmp_path)
