@@ -16,7 +16,6 @@ from evolvebench.search.simplify import prunings, simplified
 from evolvebench.search.task import Task
 
 ALIKE = 0.9  # Formulas whose values have a higher rank correlation count as one.
-_TOLERANCE = 0.015  # The share of its score that pruning may cost a finalist in all.
 _DEPTH = 200  # How far down the archive to look for distinct formulas.
 
 
@@ -55,11 +54,8 @@ class Selection:
             screened = self._scores(cuts, max(self.runs // 16, 4))
             best = [cuts[i] for i in np.argsort(-screened, kind="stable")[:4]]
             bar, *scores = self._scores([original, *best], self.runs)
-            if not (
-                holding := [
-                    cut for cut, score in zip(best, scores, strict=True) if score >= bar - _TOLERANCE * abs(bar)
-                ]
-            ):
+            bar -= self.goal.pruning_tolerance * abs(bar)
+            if not (holding := [cut for cut, score in zip(best, scores, strict=True) if score >= bar]):
                 break
             tree = min(holding, key=len)
         return tree

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -33,7 +34,9 @@ def _finite(sides: list[Summary]) -> Array:
 
 
 class Goal(ABC):
-    """Scores lie in about [0, 1], so that one caution and one tolerance suit every goal."""
+    """Scores lie in about [0, 1], so that one margin for luck suits every goal."""
+
+    pruning_tolerance: ClassVar[float]  # The share of its score that pruning may cost a finalist in all.
 
     @abstractmethod
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
@@ -53,6 +56,8 @@ class Goal(ABC):
 @dataclass(frozen=True)
 class Differ(Goal):
     """The two optimizers sample in different places. The score is d in box widths."""
+
+    pruning_tolerance = 0.015
 
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
         one, two = sides = runner.run(task.sides, problem, seeds, task.budget, _pooled_profiles)
@@ -76,6 +81,7 @@ class Wins(Goal):
     """One optimizer ends lower than each of the others. Its hardest rival sets the score."""
 
     winner: int
+    pruning_tolerance = 0.003  # Most of a good score is the win rate. This much is about 0.01 of gap.
 
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
         sides = runner.run(task.sides, problem, seeds, task.budget, results)
