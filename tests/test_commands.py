@@ -99,6 +99,8 @@ def test_a_functions_csv_as_people_save_it(saved, tmp_path):
         (b"name,formel\na,x0\n", "no column named 'expression'"),
         (b"name,expression\na,add(x0, x1)\n", "line 2 has more fields"),
         (b"name,expression\na,x0\nb,foo(x0)\n", "line 3: Unknown function 'foo'"),
+        (b"expression;budget\nx0;20.000\n", "can be read in two ways"),
+        (b"name,expression\n# a comment\n#1,foo(x0)\n", "line 3: Unknown function 'foo'"),
         (b"name,expression\n", "holds no function"),
         (b"expression,dim,format_version\nx0,1", "cut short"),
         (b"expression,format_version\nx0,2\n", "format version 2"),

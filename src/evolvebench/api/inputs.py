@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -48,7 +49,7 @@ def read_functions(path: Path) -> list[Record]:
     try:
         if path.stat().st_size > _MAX_FILE:
             raise InputError(f"{path} is too large: the limit is {_MAX_FILE // 2**20} MB.")
-        lines = path.read_text("utf-8-sig").split("\n")
+        lines = path.read_text("utf-8-sig").splitlines(keepends=True)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -59,7 +60,8 @@ def read_functions(path: Path) -> list[Record]:
     try:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
-            if any(cells) and not cells[0].startswith("#") and [cell.lower() for cell in cells] != header:
+            comment = cells and cells[0].startswith("#") and (header[0] == "expression" or not any(cells[1:]))
+            if any(cells) and not comment and [cell.lower() for cell in cells] != header:
                 rows.append(_row(f"{path}, line {start + 1 + reader.line_num}", header, cells))
     except csv.Error as error:
         raise InputError(f"{path}, line {start + 1 + reader.line_num}: {error}.") from error
@@ -88,6 +90,8 @@ def _row(where: str, header: list[str], cells: list[str]) -> Record:
     if "format_version" in header[len(cells) :] and len(cells) > header.index("expression") + 1:
         raise InputError(f"{where} is cut short.")
     for name in row.keys() & _NUMBERS:
+        if name in ("dim", "budget") and re.fullmatch(r"\d+\.\d{3}", row[name]):
+            raise InputError(f"{where}: {name} {row[name]} can be read in two ways. Write it without the point.")
         try:
             value = float(row[name])
         except ValueError:
