@@ -4,12 +4,13 @@ import numpy as np
 
 from evolvebench.core.lanes import from_lanes
 from evolvebench.core.seeds import Seeds
+from evolvebench.optimizers.built_in import CLASSES
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.problems.catalog import problem
 from evolvebench.search.variation import Variation, seeded
 
 ROOT = Path(__file__).parents[1]
-BUILT_IN = ["de", "shade", "shade:variant=released", "cma_es", "cma_es:variant=modcma", "pso", "random_search"]
+BUILT_IN = [*CLASSES, "shade:variant=released", "cma_es:variant=modcma"]
 
 
 def with_settings(spec, settings):

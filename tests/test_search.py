@@ -185,7 +185,11 @@ def test_tuning_finds_a_real_difference_and_no_other():
             for run in range(0, 80, 10)
         ]
 
-    assert sum(choose(runs(0, seed))["p_value"] < 0.05 for seed in range(60)) <= stats.binom.ppf(0.99, 60, 0.05)
+    for seed in range(40):  # On normal scores, it has to agree with a two-way analysis of variance.
+        scores = np.reshape([run["best"]["score"] for run in runs(0, seed)], (3, 8))
+        residuals = scores - scores.mean(axis=0) - scores.mean(axis=1)[:, None] + scores.mean()
+        ratio = 8 * scores.mean(axis=1).var(ddof=1) / ((residuals**2).sum() / 14)
+        assert choose(runs(0, seed))["p_value"] == pytest.approx(stats.f.sf(ratio, 2, 14), abs=0.05)
     choice = choose(runs(3))
     assert (choice["winner"]["mutation_rate"], choice["p_value"] < 0.01) == (2, True)
     assert [setting["never_bred"] for setting in choice["settings"]] == [0, 8, 8]
