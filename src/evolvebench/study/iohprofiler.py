@@ -1,7 +1,8 @@
 """The runs of the SBOX-COST study in the IOHprofiler format, for IOHanalyzer and `iohinspector`.
 
 `ioh`'s own logger can give an infeasible point a finite value, so these files come from our records.
-They hold the improvements that cross a fifth of a decade. A run that was never feasible has the one value inf.
+They hold the improvements that cross a fifth of a decade. Readers tell runs apart by their first evaluation, so
+that is always there, as inf if it was infeasible.
 """
 
 import io
@@ -17,7 +18,7 @@ from evolvebench.problems.ioh_suites import ioh_problem
 def _data_file(runs: list[Record]) -> str:
     lines = []
     for run in runs:
-        points = dict(zip(run["improved_at"], run["errors"], strict=True))
+        points = {1: math.inf} | dict(zip(run["improved_at"], run["errors"], strict=True))
         points.setdefault(run["evaluations"], min(run["errors"], default=math.inf))
         lines += ["evaluations raw_y", *(f"{at} {error:.10f}" for at, error in points.items())]
     return "\n".join([*lines, ""])
