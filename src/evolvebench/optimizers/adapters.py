@@ -5,6 +5,7 @@ it spends the budget as the built-in optimizers do.
 """
 
 import importlib.util
+import inspect
 import itertools
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -116,6 +117,21 @@ def nevergrad(method: str, f: Any, lower: Array, upper: Array, budget: int, seed
             optimizer.tell(candidate, f(candidate.value))
 
 
+def _pymoo_algorithm(method: str) -> type:
+    module = importlib.import_module(f"pymoo.algorithms.soo.nonconvex.{method}")
+    return getattr(module, method.upper())
+
+
+def _pymoo_settings(method: str) -> list[str]:
+    """pymoo passes over a name that it does not know. Its DE hands settings on to `Variant`, and its CMAES to `cma`."""
+    from cma import CMAOptions
+    from pymoo.algorithms.soo.nonconvex.de import Variant
+
+    takers = [*_pymoo_algorithm(method).__mro__, *([Variant] if method == "de" else [])]
+    names = {name for taker in takers for name in inspect.signature(taker).parameters} - {"args", "kwargs"}
+    return sorted(names.union(CMAOptions() if method == "cmaes" else ()))
+
+
 def pymoo(method: str, f: Any, lower: Array, upper: Array, budget: int, seed: int, **settings: Any) -> None:
     from pymoo.core.problem import Problem
     from pymoo.optimize import minimize
@@ -124,7 +140,7 @@ def pymoo(method: str, f: Any, lower: Array, upper: Array, budget: int, seed: in
         def _evaluate(self, x: Array, out: dict[str, Array], *args: Any, **kwargs: Any) -> None:
             out["F"] = f(x)
 
-    algorithm = getattr(importlib.import_module(f"pymoo.algorithms.soo.nonconvex.{method}"), method.upper())
+    algorithm = _pymoo_algorithm(method)
     problem = Wrapped(n_var=len(lower), n_obj=1, xl=lower, xu=upper)
     with global_seed(seed):
         minimize(problem, algorithm(**settings), ("n_eval", budget), seed=seed, copy_algorithm=False)
@@ -160,4 +176,6 @@ def adapter(name: str, library: str, method: str, settings: Mapping[str, Any]) -
         method = choice(f"The method of {library}", method.lower(), methods)
     elif not method:
         raise InputError(f"Name the optimizer too, as in {library}:OnePlusOne.")
+    for setting in settings if library == "pymoo" else ():
+        choice(f"A setting of pymoo:{method}", setting, _pymoo_settings(method))
     return Adapter(name, restarting(partial(function, method)), settings)
