@@ -43,6 +43,7 @@ bench: install
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/candidate_profile.py
+	$(BIN)/python benchmarks/run_profile.py
 
 bench-search: install
 	$(BIN)/python benchmarks/search_designs.py

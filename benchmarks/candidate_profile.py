@@ -3,12 +3,9 @@
 A floor is the part's unavoidable arithmetic, at the speed of a loop that does nothing else.
 """
 
-from timing import DE, best, header, once, row  # isort: skip
+from timing import DE, best, done, header, once, row, spent, timed  # isort: skip
 
 import time
-from collections import Counter
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from workloads import gp_run
@@ -23,21 +20,6 @@ from evolvebench.search import paper
 from evolvebench.search.variation import Variation
 
 CANDIDATES = 50_000
-spent: Counter[str] = Counter()
-done: Counter[str] = Counter()
-
-
-def timed(owner: Any, name: str, part: str, count: Callable[..., dict[str, int]] = lambda *_: {}) -> None:
-    function = getattr(owner, name)
-
-    def wrapper(*arguments: Any) -> Any:
-        start = time.perf_counter()
-        result = function(*arguments)
-        spent[part] += time.perf_counter() - start
-        done.update(count(result, *arguments))
-        return result
-
-    setattr(owner, name, wrapper)
 
 
 def instruction_seconds(formula: str) -> float:

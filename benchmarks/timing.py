@@ -2,13 +2,17 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[_name] = "1"
 
 DE = ("de:F=0.5", "de:F=0.3")
 SHADE_CMA = ("shade:variant=released", "cma_es")
+spent: Counter[str] = Counter()
+done: Counter[str] = Counter()
 
 
 def once(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
@@ -21,6 +25,20 @@ def best(work: Callable[[], object], repeats: int = 3, calls: int = 1) -> float:
     """The CPU seconds of one call: the least of some repeats, after a call to warm up."""
     work()
     return min(once(lambda: [work() for _ in range(calls)]) for _ in range(repeats)) / calls
+
+
+def timed(owner: Any, name: str, part: str, count: Callable[..., dict[str, int]] = lambda *_: {}) -> None:
+    """From now on, add the time of `owner.name` to `spent[part]`, and what it counts to `done`."""
+    function = getattr(owner, name)
+
+    def wrapper(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = function(*arguments)
+        spent[part] += time.perf_counter() - start
+        done.update(count(result, *arguments))
+        return result
+
+    setattr(owner, name, wrapper)
 
 
 def duration(seconds: float) -> str:
