@@ -13,11 +13,11 @@ from evolvebench.study.claims.verdicts import Claim, reproduced, section
 _ALIKE = 0.02  # Areas this close count as almost the same.
 
 
-def _lower(claim: str, runs: pd.DataFrame, worse: str, better: str) -> Claim:
+def _lower(claim: str, runs: pd.DataFrame, lower: str, higher: str, measure: str = "area") -> Claim:
     """Runs on one function and instance share their seed, so they are compared in pairs."""
-    low, high = (runs.query(which).groupby(["function", "instance"])["area"].mean() for which in (worse, better))
+    low, high = (runs.query(which).groupby(["function", "instance"])[measure].mean() for which in (lower, higher))
     difference, margin = mean_with_margin(high - low, high.index.to_frame()["function"])
-    figures = f"area {low.mean():.3f} against {high.mean():.3f} (difference {difference:.3f} ± {margin:.3f})"
+    figures = f"{measure} {low.mean():.3f} against {high.mean():.3f} (difference {difference:.3f} ± {margin:.3f})"
     return Claim(claim, "by eye", figures, reproduced(difference > 0, difference > margin))
 
 
@@ -99,19 +99,15 @@ def _infeasible(dim: int, runs: pd.DataFrame) -> Iterator[Claim]:
     yield Claim(
         f"{dim}-D: the share of infeasible samples is about 0.1 (within a factor of 3)", "0.1", figures, verdict
     )
-    means, never = (
-        runs.groupby("start")[name].agg(how) for name, how in (("share", "mean"), ("never_feasible", "sum"))
+    never = runs.groupby("start")["never_feasible"].sum()
+    fewer = _lower(
+        f"{dim}-D: the centre gives fewer infeasible samples than a random start",
+        runs,
+        "start == 'center'",
+        "start == 'random'",
+        "share",
     )
-    figures = (
-        f"mean share {means['random']:.3f} against {means['center']:.3f}; never feasible: {never['random']} runs "
-        f"against {never['center']}"
-    )
-    yield Claim(
-        f"{dim}-D: a random start gives more infeasible samples",
-        "peaks near 1",
-        figures,
-        reproduced(means["random"] > means["center"]),
-    )
+    yield fewer._replace(ours=f"{fewer.ours}; never feasible: {never['center']} runs against {never['random']}")
     size = infeasibility.default_population(dim)
     theirs, exact = infeasibility.as_independent(dim, 0.2, size), infeasibility.exact(dim, 0.2, size)
     verdict = (
