@@ -2,12 +2,14 @@
 
 from timing import DE, best, duration, header, once, row  # isort: skip
 
+import operator
 import os
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from workloads import gp_run, many_runs
@@ -63,8 +65,17 @@ def workers() -> None:
         evolvebench.evolve(*DE, generations=1, jobs=2, quiet=True),
     )
     for name, work in works.items():
-        one, two = (min(once(partial(work, jobs=jobs), time.perf_counter) for _ in range(2)) for jobs in (1, 2))
+        rounds = [[once(partial(work, jobs=jobs), time.perf_counter) for jobs in (1, 2)] for _ in range(4)]
+        one, two = map(min, zip(*rounds, strict=True))
         row(name, duration(one), duration(two), f"{one / two:.2f}")
+    with ProcessPoolExecutor(2) as pool:
+        halves = [partial(many_runs, "de", 50_000)] * 2
+        rounds = [
+            [once(lambda run=run: list(run(operator.call, halves)), time.perf_counter) for run in (map, pool.map)]
+            for _ in range(5)
+        ]
+    one, two = map(min, zip(*rounds, strict=True))
+    row("The machine's ceiling: two unconnected halves of the first", duration(one), duration(two), f"{one / two:.2f}")
 
 
 def start_up() -> None:

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,6 +23,7 @@ Summarise: TypeAlias = Callable[[Trace, Problem], Summary]
 MAX_COORDINATES = 50_000_000  # budget x dim. One run's trace has to fit in memory.
 _BATCH_COORDINATES = 2**19  # A batch that stays in the processor's cache.
 _WORTH_A_WORKER = 2_000_000  # Coordinates of compiled work, about 20 ms.
+_WORTH_A_MESSAGE = 100_000  # The same, once the workers are running.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -59,6 +60,7 @@ class Runner:
 
     jobs: int = 1
     deadline: float = math.inf
+    _worth_spreading: int = field(default=_WORTH_A_WORKER, init=False, repr=False, compare=False)
 
     def run(
         self, sides: Mapping[int, Optimizer], problem: Problem, seeds: Seeds, budget: int, summarise: Summarise
@@ -66,7 +68,7 @@ class Runner:
         """Run each side on each of the problem's functions with each seed. Gives a summary for each side."""
         compiled = all(optimizer.compiled for optimizer in sides.values())
         pairs, coordinates = problem.count * seeds.count, budget * problem.dim
-        spread = self.jobs > 1 and (not compiled or len(sides) * pairs * coordinates >= _WORTH_A_WORKER)
+        spread = self.jobs > 1 and (not compiled or len(sides) * pairs * coordinates >= self._worth_spreading)
         size = min(max(_BATCH_COORDINATES // coordinates // WIDTH, 1) * WIDTH, 512, MAX_COORDINATES // coordinates)
         if spread and not compiled:
             size = min(size, -(-pairs // (2 * self.jobs)))
@@ -87,6 +89,7 @@ class Runner:
         pool = get_reusable_executor(
             self.jobs, timeout=60, env=_ONE_THREAD, initializer=_leave_with, initargs=(os.getpid(),)
         )
+        self._worth_spreading = _WORTH_A_MESSAGE
         tasks = min(tasks, len(batches))
         futures = [pool.submit(_run_batches, batches[i::tasks], budget, summarise, self.deadline) for i in range(tasks)]
         summaries: list[Any] = [None] * len(batches)
