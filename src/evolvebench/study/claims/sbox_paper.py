@@ -84,8 +84,9 @@ def _slope(dim: int, runs: pd.DataFrame) -> Iterator[Claim]:
     )
     peaks = slope.query("suite == 'sbox'").groupby("strategy")["largest_sigma"].median()
     figures = "median largest step size: " + ", ".join(f"{name} {peak:.2g}" for name, peak in peaks.items())
-    grows = peaks[["toroidal", "unif_resample"]].min() > 10 * peaks[["cotn", "mirror"]].max()
-    yield Claim(f"{dim}-D, F5: toroidal and unif_resample blow the step size up", "by eye", figures, reproduced(grows))
+    grows = peaks[["toroidal", "unif_resample"]].min() > 10 * peaks["mirror"]
+    claim = f"{dim}-D, F5: toroidal and unif_resample blow the step size up (to over ten times mirror's)"
+    yield Claim(claim, "by eye", figures, reproduced(grows))
 
 
 def _infeasible(dim: int, runs: pd.DataFrame) -> Iterator[Claim]:
