@@ -16,6 +16,8 @@ STAGE_FILES = {
         *rules.claims.output,
     ],
 }
+# The galleries are kept as PDF alone, at a third of the size.
+STAGE_FILES["report"] = [path for path in STAGE_FILES["report"] if not path.endswith("gallery.png")]
 REPORT_RULES = [rule.name for rule in workflow.rules if not rule.output[0].endswith(".json.gz")]
 SCRIPTS = ROOT / "workflow" / "scripts"
 
