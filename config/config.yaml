@@ -16,7 +16,7 @@ cases:
     optimizers: ["shade", "cma_es"]
     test_optimizers: ["shade:population=100,H=100", "cma_es:population=200"]
     confirmed: [differ, wins, wins_10d]
-    work: {differ: 600000, wins: 250000, wins_10d: 20000}
+    work: {differ: 1800000, wins: 1200000, wins_10d: 70000}
   saturate_mirror:
     position: 4
     optimizers: ["cma_es:boundary=saturate", "cma_es:boundary=mirror"]
@@ -67,10 +67,10 @@ confirmed:
   descriptors: [fdc, neutrality]
   max_nodes: 25
   searches:
-    differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 350000}
-    differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 200000}
-    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 750000}
-    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 45000}
+    differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 1800000}
+    differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000}
+    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 2400000}
+    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 140000}
 
 boundary:
   engine: evolvebench

@@ -56,6 +56,8 @@ def _gallery(entries: list[tuple[str, str]]) -> Figure:
     for i, ((title, expression), lines) in enumerate(zip(entries, texts, strict=True)):
         left, top = i % _ACROSS / columns, 1 - sum(heights[: i // _ACROSS]) / total
         axes = figure.add_axes((left, top - 2.45 / total, 0.95 / columns, 2.3 / total), projection="3d")
+        # A PDF holds a page-sized buffer for each run of rasterized parts. Whole axes in a row make one run.
+        axes.set_rasterized(True)
         draw_surface(axes, problem(expression, 2), 48)
         figure.text(left + 0.5 / columns, top - 0.08 / total, title, ha="center", va="top")
         figure.text(

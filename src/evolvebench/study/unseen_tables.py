@@ -157,9 +157,12 @@ def confirmed_table(confirmed: pd.DataFrame, audit: pd.DataFrame) -> Table:
         "Confirmed",
         "Fragile",
     ]
-    return Table(
-        "The confirmed protocol on unseen runs: d, or the win rate. All columns share their seeds.", header, rows
+    caption = (
+        "The confirmed protocol on unseen runs: d, or the win rate. All columns share their seeds. Wins are ranked "
+        "by the search's score, which blends the win rate with the gap. A function is fragile if its effect vanishes "
+        "without the shift, or with a setting lowered by 2%."
     )
+    return Table(caption, header, rows)
 
 
 def searches_table(confirmed: pd.DataFrame) -> Table:
