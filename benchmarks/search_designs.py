@@ -17,7 +17,7 @@ from evolvebench.search.racing import RacingSearch
 from evolvebench.search.task import Task
 from evolvebench.search.variation import Variation
 
-WORK, SEEDS = 200_000, range(1001, 1007)  # Not the seeds of the study.
+WORK, SEEDS = 200_000, range(1001, 1025)  # Not the seeds of the study.
 Change = Callable[[RacingSearch], RacingSearch]
 
 
