@@ -250,195 +250,195 @@ def _formula60(x0, x1):
 
 
 def _formula61(x0, x1):
-    return np.cos(-x1 - (np.sin(np.sqrt(np.abs(-5.0 - (-7.0 + x0) + (x1 - (-7.0))))) - x0)) * (-(x1 - x0))
+    return np.sin(np.sin(np.sin(-(-x1 - (np.cos(np.sqrt(np.abs(x1 - (-7.0 + x0)))) - x0))))) * (x1 - x0)
 
 
 def _formula62(x0, x1):
-    return np.sin(np.sin(-np.sin(np.sin(np.sin(-(np.cos(x1 - np.sin(x1)) + np.cos(x0)) - 6.0))))) * (-(x0 + x1))
+    return np.sin(np.sin(np.cos(np.sin(np.cos(np.sin(np.cos(1.0) + np.cos(x0)))) * 10.0) + np.sin(np.cos(x1)))) * (x0 + x1)
 
 
 def _formula63(x0, x1):
-    return (-(x0 - np.sin(np.sin(x0 - x1) + np.sin(-9.0)) * (np.sqrt(np.abs(x1 * 3.0)) + x1))) * np.sqrt(np.abs(x0)) * (-x1)
+    return (np.cos(x1) + np.sqrt(np.abs(x0)) - (x0 - np.sin(np.sin(x0 - x1) + (-7.0)) * (np.sqrt(np.abs(x0)) * x1))) * (-x1)
 
 
 def _formula64(x0, x1):
-    return x0 * (np.cos(x0) * (x0 * x1 - x0) + (1.0 - x1))
+    return x0 * (np.cos(x0) * (x0 * x1 - 4.0 - x0 + 1.0) + (1.0 - x1) + np.sin(x1))
 
 
 def _formula65(x0, x1):
-    return (x0 * (-3.0) + x0 + x1 + x0) * np.sin(np.cos(np.cos(x0) * np.sqrt(np.abs(x1)) + (np.cos(x1) + np.sin(-2.0))))
+    return (x0 - x1) * np.sin(np.sin(np.sin(np.cos(np.cos(x0) * np.sqrt(np.abs(x1)) + np.sqrt(np.abs(np.sqrt(np.abs(x0)))) * (np.cos(x1) + np.cos(4.0))))))
 
 
 def _formula66(x0, x1):
-    return np.sin(np.sqrt(np.abs(x1 + (x0 + np.sin(x0) - np.cos(x0)) + np.sin(np.sqrt(np.abs(6.0 - x0))) - np.cos(x1 - np.cos(x0)))))
+    return np.sin(-9.0 - x0 + x0 + np.sin(-x0 - x1) + np.sin(np.sin(np.cos(x1)))) * (x1 + x0 - 1.0)
 
 
 def _formula67(x0, x1):
-    return -(np.cos(-1.0 - np.cos(np.sin(6.0) * (x0 - 2.0) * np.sqrt(np.abs(x1 - x0)))) + np.sin(x1))
+    return -(np.sqrt(np.abs(np.cos(np.cos(x0)))) - np.cos(np.sin(np.sqrt(np.abs(-10.0 - x1)) - np.cos(x0)) * np.sqrt(np.abs(x1 - x0))))
 
 
 def _formula68(x0, x1):
-    return (np.sin(x1 * np.sin(np.cos(x0))) - np.sqrt(np.abs(np.sqrt(np.abs(x0))))) * np.cos(np.cos(np.cos(-10.0 - np.sin(x0 * np.cos(x0)))))
+    return ((x1 + 1.0) * x0 + 24.0) * (np.sin(10.0) + np.sin(np.sin(x0 + x1)))
 
 
 def _formula69(x0, x1):
-    return (x1 + x0) * np.sin(np.sin(np.sqrt(np.abs(x1 + 6.0))) - (x1 + x0)) * (-(x0 + x1)) - (x1 + x0)
+    return (x1 + x0) * np.sin(np.sin(np.sqrt(np.abs(x0 + 5.0))) - (x1 + x0)) * (-(x0 + x1)) - (x1 + x0)
 
 
 def _formula70(x0, x1):
-    return (4.0 - x1 * x0 - x0 * (-1.0) + 6.0) * np.sin(-6.0 + np.sqrt(np.abs(-7.0)) + x1 - x0)
+    return -((10.0 - x1 * x0) * np.sin(np.sqrt(np.abs(-10.0 + x0)) * 7.0 - (-4.0 - x1)))
 
 
 def _formula71(x0, x1):
-    return np.cos(np.sin(x0 - (np.sin(x0 - 1.0) + x1)) + x1) * (np.cos(x1) - (x0 - x1))
+    return np.sin(np.cos(np.sin(x0 - (np.sin(x0 * np.cos(np.cos(-7.0))) + x1)) + x1)) * (x0 - x1)
 
 
 def _formula72(x0, x1):
-    return np.sin(np.sin(np.cos(np.sin(-1.0)) * (np.sqrt(np.abs(x0)) * (-x1)))) * (np.sin(-2.0) + np.sqrt(np.abs(x1 + x0)))
+    return -(np.sin(np.cos(-4.0) * (np.sqrt(np.abs(x0)) * x1)) * (x0 - (x1 - x0) * (x1 - x0)))
 
 
 def _formula73(x0, x1):
-    return (3.0 * np.sqrt(np.abs(x0 + x1)) - 8.0) * (np.sin(np.sin(x0 * np.sqrt(np.abs(np.sqrt(np.abs(x0 + x1 * np.sqrt(np.abs(x1)))))))) * np.sqrt(np.abs(x0)))
+    return -(np.sqrt(np.abs(x0 - x1)) * np.sin(-10.0 - np.sin(x0 * np.sqrt(np.abs(np.sqrt(np.abs(4.0 + np.cos(x1) * np.sqrt(np.abs(7.0)))))))))
 
 
 def _formula74(x0, x1):
-    return np.sin(np.sin(x1 - (8.0 + np.sin(x0 + x1) + np.cos(x1) - np.cos(np.cos(x1))))) * (x0 + x1)
+    return np.sin(np.sin(x0 - (np.sqrt(np.abs(x0 - (-5.0))) - np.sqrt(np.abs(3.0 * x0)) - x1))) * (x0 + x1)
 
 
 def _formula75(x0, x1):
-    return np.sin(np.sin(np.cos(x1 - np.cos(np.sin(x1 - x0 + np.sin(np.sin(1.0))) - x0)))) * (x1 + (x0 + np.cos(x1 + x0)))
+    return np.sin(np.cos(x1 - np.cos(np.sin(x1 - x0 + np.sin(1.0)) - x0))) * (x1 + (x0 + np.sin(x0)))
 
 
 def _formula76(x0, x1):
-    return np.sin((-8.0) * np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x0))))) + 3.0))) + 3.0))))
+    return np.sin((-9.0) * np.sin(np.sin(np.sin(np.sin(np.sqrt(np.abs(3.0 * np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x0))))) + 3.0))))))))
 
 
 def _formula77(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sin(np.sin((-6.0) * (4.0 * x0))))))))))))))))
+    return -np.cos(np.sin(7.0 - np.sin((-np.sin(np.sin(np.sqrt(np.abs(np.sin(x1))) * 3.0))) * 3.0)) * (-9.0))
 
 
 def _formula78(x0, x1):
-    return np.cos(30.0 * np.cos(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x1))))))))))))))
+    return np.cos(1.0 - np.cos(np.sin(16.0 * np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x1)))))))))))))))
 
 
 def _formula79(x0, x1):
-    return np.sqrt(np.abs(np.cos(-np.sqrt(np.abs(np.cos(np.cos(np.cos(6.0)) + np.cos(x0)))) - (-2.0)) - np.sin(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1)))))))))))))
+    return np.sqrt(np.abs(np.cos(-np.sqrt(np.abs(np.sin(np.cos(np.cos(-1.0) + np.cos(x1))))) - (-2.0)) - np.sin(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)))))))))))))
 
 
 def _formula80(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 * np.sqrt(np.abs(x1)))) * x1)))))))))) - np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(x1))))))))
+    return np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)) * x1))))))))) - np.sin(np.sin(np.sin(np.sqrt(np.abs(x1))))))))))
 
 
 def _formula81(x0, x1):
-    return np.sin(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x1)))))))))))) - np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(x0)))))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1 * np.sin(np.sqrt(np.abs(x0)) * np.cos(np.sin(-(np.sqrt(np.abs(8.0)) * x0))))))))))) - np.sqrt(np.abs(np.sin(np.sqrt(np.abs(x1)))))
 
 
 def _formula82(x0, x1):
-    return np.sqrt(np.abs(x1 * (x0 - x1))) + (x1 - np.sqrt(np.abs(x0 - x1 + (-8.0 - x0 - np.sqrt(np.abs(np.sin(x0)))))))
+    return np.sqrt(np.abs(x1 * (x0 - x1) - (-5.0) - x1)) - (x1 - np.sqrt(np.abs((x0 - x1) * (-8.0))))
 
 
 def _formula83(x0, x1):
-    return np.sqrt(np.abs(x1 * (x1 - x0) * (-np.sqrt(np.abs(x1))))) + x1
+    return np.sqrt(np.abs((x1 + np.sqrt(np.abs(x1))) * x1 * (-(np.cos(1.0) * (x1 - x0))))) + x1
 
 
 def _formula84(x0, x1):
-    return x1 * (-x0) + (x0 - (np.cos(x0) - x1 * x1) * np.sin(2.0))
+    return x1 * (-7.0) + (x1 * (-x0) - (-5.0 - x1 * x1) * np.sqrt(np.abs(x1 - x0)))
 
 
 def _formula85(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1)))) * np.cos(3.0 - np.sqrt(np.abs(x0))) * np.sqrt(np.abs(-10.0 - x1 + x1)))))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.cos(3.0 - np.sqrt(np.abs(x0)))))))))
 
 
 def _formula86(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x1 * 9.0))))) * np.sqrt(np.abs(np.sqrt(np.abs(x0))))))))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs((-np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x1 * (np.sqrt(np.abs(x0)) - (-10.0)) * x0)))))) * np.sqrt(np.abs(np.sqrt(np.abs(x0))))))))))
 
 
 def _formula87(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(x0))))))))
+    return np.sqrt(np.abs(np.sin(np.sin(np.sin(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0)) + np.sqrt(np.abs(np.sqrt(np.abs(x1)) + (-1.0))))))))))))))
 
 
 def _formula88(x0, x1):
-    return (np.sqrt(np.abs(x1)) + (-6.0 + x1 + x0 * (-(x0 * np.sin(x0))))) * (-np.sin(-np.cos(-3.0 + x0)))
+    return (np.sqrt(np.abs(2.0)) * x0 + np.sqrt(np.abs(5.0 - (x1 - 1.0)))) * np.sin(np.cos(x0 * 5.0))
 
 
 def _formula89(x0, x1):
-    return np.sin(x0) * (np.sin(x0 + 2.0) * np.sqrt(np.abs(np.sqrt(np.abs(x0 - (np.sin(x0) - np.sqrt(np.abs(x0)) + np.sqrt(np.abs(x1 - 9.0))))))))
+    return np.cos(np.sin(x0) * (np.sin(x0 + 2.0) * np.sqrt(np.abs(np.sqrt(np.abs(x0 - (np.sin(x0) - np.sqrt(np.abs(-3.0)) + np.sqrt(np.abs(x1 + 9.0)))))))))
 
 
 def _formula90(x0, x1):
-    return np.sin((8.0 - (5.0 - x0)) * np.sqrt(np.abs(np.sin(x0)))) - np.sqrt(np.abs(np.sqrt(np.abs(np.cos(x0) * (x0 + x0 + x1) - 8.0))))
+    return np.sin(np.sqrt(np.abs((np.sin(x0) + np.cos(x0)) * np.sqrt(np.abs((np.cos(x0) * (x0 + x1) - 9.0) * x0)))))
 
 
 def _formula91(x0, x1):
-    return np.sin(np.sin(np.sin(x0 + x0))) - np.sqrt(np.abs(np.sqrt(np.abs(x1 - (3.0 + x0 * (-6.0))))))
+    return np.sin(np.sin(3.0 * np.sin(x0 + x0))) - np.sqrt(np.abs(np.sqrt(np.abs(-9.0 - (x0 * (-8.0) - x1)))))
 
 
 def _formula92(x0, x1):
-    return np.sin(x0 + 5.0) * (2.0 - np.sqrt(np.abs(-8.0 - x1)) + x0 - (-1.0) + np.sin(x0) * (-8.0))
+    return np.sin(x0 + x0) * ((2.0 - np.sqrt(np.abs(-10.0 + x1)) + x0 - (-1.0)) * np.sin(-x0))
 
 
 def _formula93(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(x1 + 5.0)) - x0)) * np.sin(-(np.cos(x0) * x0))
+    return np.sqrt(np.abs(x1 - x0 * (-5.0))) * np.sin(np.sin(np.sin(np.sin(np.sin(np.sin(np.sin(np.cos(x0)))))) * x0))
 
 
 def _formula94(x0, x1):
-    return np.sqrt(np.abs(5.0 + (-x0 - np.sqrt(np.abs(-10.0 - x0 + x1))))) * np.cos(np.cos(2.0 - x0) * (-2.0))
+    return (np.sqrt(np.abs(4.0 + (-x0 - np.sqrt(np.abs(12.0 + x1))))) - (-4.0)) * np.cos(np.cos(np.sqrt(np.abs(x0)) - x0) * (-3.0))
 
 
 def _formula95(x0, x1):
-    return np.cos(x1) * (-6.0 + (np.sin(x1) * x1 * x1 + x0)) * (np.sin(x1) * x1)
+    return np.cos(x1) * (-6.0 + (np.sin(x1) * x1 * x1 - x0)) * (np.sin(x1) * x1)
 
 
 def _formula96(x0, x1):
-    return (x0 + (1.0 - x1 * x1 * np.sin(x1)) - np.sqrt(np.abs(2.0)) * x0) * np.cos(x1)
+    return (x0 - np.sin(x1) * ((x1 + x1) * np.sin(x1)) - np.sqrt(np.abs(np.cos(1.0))) * x0) * np.cos(x1)
 
 
 def _formula97(x0, x1):
-    return (-x1 - 1.0 + (-(x0 + np.sqrt(np.abs(np.cos(x0))))) * (np.sin(x0) * x0)) * np.sin(np.cos(x0))
+    return (x1 * (np.sin(x0) * np.cos(x0)) + np.cos(x0 - np.sqrt(np.abs(x0))) * (x0 * x0)) * np.cos(x0)
 
 
 def _formula98(x0, x1):
-    return np.sqrt(np.abs(x0 + x0 + x1 - np.sqrt(np.abs(6.0)))) * np.sin((-np.cos(x0)) * x0)
+    return np.cos(-8.0) * np.sqrt(np.abs(x1 + x0 + 3.0)) - np.sin((-np.cos(x1)) * x1)
 
 
 def _formula99(x0, x1):
-    return np.cos(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1 + (-4.0) + (x0 + x1)))))))) + np.sin(x1 * (-np.sqrt(np.abs(np.sqrt(np.abs(-5.0))))))
+    return np.sqrt(np.abs(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(-3.0 + (x0 - (x1 + x1))))))) + 9.0)) - np.cos(1.0 + np.sin(x1 * np.cos(x1)))
 
 
 def _formula100(x0, x1):
-    return (np.sqrt(np.abs(x1 + x1 - x0)) - np.cos(x1)) * np.sin(x1 * np.cos(x1))
+    return -np.sqrt(np.abs(np.sqrt(np.abs(x1 + (x1 + x0))) - np.cos(x1))) - np.sin(x1 * np.sin(np.cos(x1)))
 
 
 def _formula101(x0, x1):
-    return (x1 - (-8.0) + (1.0 + (x0 + x0))) * (np.sqrt(np.abs(np.cos(2.0))) + np.cos(x0))
+    return (x1 - (-9.0) + (x0 + x0)) * (np.sqrt(np.abs(np.cos(2.0))) + np.cos(x0))
 
 
 def _formula102(x0, x1):
-    return (-np.sin(x1 * np.cos(x1))) * np.sqrt(np.abs(np.cos(np.sqrt(np.abs(2.0 + (x1 - 8.0)))))) * np.sqrt(np.abs(x1 - (x0 - x1)))
+    return np.sin(x1 * np.sin(np.cos(x1))) * (np.sin(np.sqrt(np.abs(x1)) - (-6.0)) + np.sin(4.0)) * np.sqrt(np.abs((x1 - (x0 - x1)) * x1))
 
 
 def _formula103(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)))) - (np.sqrt(np.abs(np.sin(x0))) + x1))) + np.sqrt(np.abs(x1)))))))
+    return np.sin(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)))) - (np.sqrt(np.abs(x1 - x0)) + np.sqrt(np.abs(x1))))) + np.sqrt(np.abs(x1))))) + (-10.0)))))
 
 
 def _formula104(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x1)) - np.sin(np.cos(x1) - np.sqrt(np.abs(np.sqrt(np.abs(x0)) + np.sin(np.sqrt(np.abs(x1)) - x1)))) + np.sin(np.sqrt(np.abs(x1))))))
+    return np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x1)) - np.sin(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(x1))))) - np.sqrt(np.abs(np.sqrt(np.abs(x0)) + (np.sqrt(np.abs(x1)) - x1)))) + np.sin(np.sqrt(np.abs(x1)))))))
 
 
 def _formula105(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0 - np.sqrt(np.abs(x1)) * np.sqrt(np.abs(np.cos(np.sqrt(np.abs(-3.0))))))) * np.cos(-4.0) + x0))))))
+    return np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sin(-(x1 - np.sin(x0)))) + (-6.0))) * np.sin(np.sin(np.cos(x0))) + x0))))))
 
 
 def _formula106(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(5.0 - 6.0 * np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(-3.0 - (-6.0 - x1 + x0))))) * 8.0)))))))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(5.0 - 6.0 * np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(1.0 + (x1 - x0))))) * 7.0)))))))))
 
 
 def _formula107(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sin(np.sin(-np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 - (x1 - 3.0)))))))))))) - 9.0)))
+    return np.sin(np.sqrt(np.abs(np.sin((np.sin(np.sin(-np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 - x1))))))))))) - 9.0) * 5.0))))
 
 
 def _formula108(x0, x1):
-    return np.sin(np.sin(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 - x1 * 5.0)))))) - (-6.0)))))) - (-6.0)))))))
+    return np.sin(np.sin(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 - x1))))))) - (-6.0)))))) - (-6.0)))))))
 
 
 def _formula109(x0, x1):
@@ -446,35 +446,35 @@ def _formula109(x0, x1):
 
 
 def _formula110(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(-7.0 - x1)) + 1.0 - np.sqrt(np.abs(-7.0 + x1 + 2.0)) * 8.0))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(-9.0 - x1)) - np.sqrt(np.abs(np.sqrt(np.abs(-7.0 + x1 + 2.0)))) * (6.0 - np.cos(x1))))))
 
 
 def _formula111(x0, x1):
-    return x1 * (1.0 - np.sqrt(np.abs(np.sqrt(np.abs(np.cos(x1))))))
+    return (x0 + x1) * (1.0 - np.cos(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0))))) - np.sqrt(np.abs(np.cos(x0)))))
 
 
 def _formula112(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.cos(np.sqrt(np.abs(x0 + x1)))))))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 + np.sin(x1))))))))))
 
 
 def _formula113(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x1 + x0 + x0)))))
+    return np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(-x1 - (x1 - x0 - (x1 - (x1 + x1 - np.sin(x0))))))))))))
 
 
 def _formula114(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 - x1)))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0 + np.sin(x1) + x1)))))
 
 
 def _formula115(x0, x1):
-    return np.cos(x1) * (x1 + (np.cos(np.sqrt(np.abs(x1 + x1))) + (-1.0))) - np.sqrt(np.abs(np.sqrt(np.abs(x0 + x1))))
+    return np.cos(x1) * (x1 + np.cos(x1) * x1) - np.sqrt(np.abs(np.sqrt(np.abs(x1 - x0 + np.sqrt(np.abs(-3.0))))))
 
 
 def _formula116(x0, x1):
-    return (x0 * x0 * (2.0 - (x1 + (x0 + x0) - np.sin(x0)) + 3.0) + x1) * (-np.cos(x0))
+    return x0 * x0 * (x0 * x0) * (x0 + np.cos(-1.0) * x1 + 2.0) * (-np.cos(x0))
 
 
 def _formula117(x0, x1):
-    return np.cos(x0 - np.sin((-np.cos(x0)) * x0)) * (x0 + x0 + x1)
+    return (-np.cos(x0 - np.sin((-np.cos(x0)) * x0))) * (x0 * 7.0 - (-7.0) - (x1 + x1)) - x1
 
 
 # name: (formula, its number of variables, dimension, lower bound, upper bound)
