@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -52,6 +53,13 @@ def dimensions() -> None:
         )
 
 
+def speed_up(name: str, alone: Callable[[], object], shared: Callable[[], object], rounds: int) -> None:
+    """The least wall time of each. They take turns, so that a busy spell of the machine falls on both."""
+    times = [[once(work, time.perf_counter) for work in (alone, shared)] for _ in range(rounds)]
+    one, two = map(min, zip(*times, strict=True))
+    row(name, duration(one), duration(two), f"{one / two:.2f}")
+
+
 def workers() -> None:
     header("Wall time", "One worker", "Two", "Speed-up")
     works = {
@@ -65,17 +73,15 @@ def workers() -> None:
         evolvebench.evolve(*DE, generations=1, jobs=2, quiet=True),
     )
     for name, work in works.items():
-        rounds = [[once(partial(work, jobs=jobs), time.perf_counter) for jobs in (1, 2)] for _ in range(4)]
-        one, two = map(min, zip(*rounds, strict=True))
-        row(name, duration(one), duration(two), f"{one / two:.2f}")
+        speed_up(name, partial(work, jobs=1), partial(work, jobs=2), 4)
     with ProcessPoolExecutor(2) as pool:
         halves = [partial(many_runs, "de", 50_000)] * 2
-        rounds = [
-            [once(lambda run=run: list(run(operator.call, halves)), time.perf_counter) for run in (map, pool.map)]
-            for _ in range(5)
-        ]
-    one, two = map(min, zip(*rounds, strict=True))
-    row("The machine's ceiling: two unconnected halves of the first", duration(one), duration(two), f"{one / two:.2f}")
+        speed_up(
+            "The machine's ceiling: two unconnected halves of the first",
+            lambda: [half() for half in halves],
+            lambda: list(pool.map(operator.call, halves)),
+            5,
+        )
 
 
 def start_up() -> None:
