@@ -10,7 +10,7 @@ import time
 import numpy as np
 from workloads import gp_run
 
-from evolvebench.core import draws
+from evolvebench.core import random_numbers
 from evolvebench.core.lanes import lane_array
 from evolvebench.measures import distance
 from evolvebench.optimizers.built_in import BuiltIn
@@ -32,7 +32,7 @@ def main() -> None:
     gp_run(DE, 3)
     costs = {name: instruction_seconds(f"{name}(" * 100 + "x0" + ")" * 100) for name in ("sin", "sqrt", "neg")}
     keys, out = lane_array(8, 1, dtype=np.int64), lane_array(8, 400)
-    draw = best(lambda: draws._fill_uniform(keys, 0, out), 5, 2000) / out.size
+    draw = best(lambda: random_numbers._fill_uniform(keys, 0, out), 5, 2000) / out.size
     timed(Program, "each", "runs' formula", lambda values, *_: {"run points": values.size})
     timed(Program, "every", "landscape's formula", lambda values, *_: {"landscape points": values.size})
     timed(BuiltIn, "run", "runs")

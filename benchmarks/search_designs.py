@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.search.confirmed import racing_search
 from evolvebench.search.goals import Differ, Goal, Wins
 from evolvebench.search.racing import RacingSearch
-from evolvebench.search.task import Task
 from evolvebench.search.variation import Variation
 
 WORK, SEEDS = 200_000, range(1001, 1025)  # Not the seeds of the study.

@@ -14,7 +14,7 @@ from workloads import RASTRIGIN, gp_run, many_runs
 
 from evolvebench.core.provenance import hardware
 from evolvebench.core.seeds import Seeds
-from evolvebench.measures.landscape import Probe
+from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers import adapters
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.problems.base import BOUNDS

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolvebench.core.seeds import Seeds
-from evolvebench.measures.landscape import Probe
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import BOUNDS
@@ -14,7 +15,6 @@ from evolvebench.problems.expression import Expression
 from evolvebench.search.goals import results
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_seeds
-from evolvebench.search.task import Task
 from evolvebench.search.variation import Variation
 
 RASTRIGIN = "20 + x0^2 + x1^2 - 10*cos(2*pi*x0) - 10*cos(2*pi*x1)"

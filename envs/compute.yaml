@@ -15,4 +15,5 @@ dependencies:
       - numpy==2.4.6
       - optproblems==1.3
       - platformdirs==4.16.0
+      - pydantic==2.14.4
       - scipy==1.17.1

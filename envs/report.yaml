@@ -18,5 +18,6 @@ dependencies:
       - optproblems==1.3
       - pandas==3.1.2
       - platformdirs==4.16.0
+      - pydantic==2.14.4
       - scipy==1.17.1
       - seaborn==0.13.2

@@ -17,8 +17,8 @@ from evolvebench import InputError
 from evolvebench.api import sizing
 from evolvebench.cli.main import main
 from evolvebench.core import files
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
-from evolvebench.search.task import Task
 
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "src")}
 SMALL = "evolve de:F=0.9 shade --work 2000 --finalists 2"

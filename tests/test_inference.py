@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.measures import inference
 from evolvebench.measures.profiles import profiles
 from evolvebench.measures.wins import win_rates_and_gaps
@@ -10,7 +11,6 @@ from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.catalog import problem
 from evolvebench.search.judging import judge
-from evolvebench.search.task import Task
 
 TWO_BASINS = "(x0^2 - 16)^2/50 + x0/4 + sin(3*x1)"
 

@@ -4,8 +4,8 @@ from helpers import random_trees, run
 from scipy import stats
 from scipy.spatial.distance import cdist, pdist
 
+from evolvebench.measures.descriptors import FEATURES, Probe, features
 from evolvebench.measures.distance import distance
-from evolvebench.measures.landscape import FEATURES, Probe, features
 from evolvebench.measures.profiles import profile_distance, profiles
 from evolvebench.measures.solutions import delta_f, delta_x
 from evolvebench.measures.wins import win_rates_and_gaps

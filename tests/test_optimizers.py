@@ -8,10 +8,10 @@ from scipy import optimize, stats
 from evolvebench import InputError, problem
 from evolvebench.core.lanes import from_lanes
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers import cma_es
 from evolvebench.optimizers.boundary import STRATEGIES
 from evolvebench.optimizers.naming import optimizer
-from evolvebench.search.task import Task
 
 BOWL = "(x0 - 1)^2 + 30*(x1 + x0 - 3)^2"
 

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from evolvebench.optimizers import adapters, naming
 from evolvebench.study.digest import PACKAGE, reached
 
-ORDER = ["core", "problems", "optimizers", "measures", "search", "report", "study", "api", "cli"]
+ORDER = ["core", "problems", "optimizers", "measures", "experiment", "search", "report", "study", "api", "cli"]
 
 
 def own_imports(nodes):
@@ -36,7 +36,7 @@ def test_digests_miss_no_import_inside_a_function():
     for path in set().union(*(reached(script) for script in (ROOT / "workflow/scripts").glob("*.py"))):
         tree = ast.parse(path.read_text())
         hidden = own_imports(list(ast.walk(tree))) - own_imports(tree.body)
-        assert hidden <= {"evolvebench.optimizers.adapters", "evolvebench.optimizers.outside"}, path
+        assert hidden <= {"evolvebench.optimizers.adapters", "evolvebench.optimizers.external"}, path
     assert set(naming.LIBRARIES) == set(adapters.ADAPTERS)
 
 

@@ -1,4 +1,3 @@
-import json
 import math
 import random
 
@@ -10,7 +9,8 @@ from scipy import stats
 
 from evolvebench import evolve
 from evolvebench.core.seeds import Seeds
-from evolvebench.measures.landscape import Probe
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.catalog import problem
@@ -24,7 +24,7 @@ from evolvebench.search.goals import Differ
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_distances, training_seeds
 from evolvebench.search.simplify import prunings, simplified
-from evolvebench.search.task import Task
+from evolvebench.search.stored import StoredState
 from evolvebench.search.variation import Variation, seeded
 from evolvebench.study.tuning import choose
 
@@ -84,7 +84,7 @@ def test_a_candidate_that_overflows_is_dropped_and_counted(make):
 def test_a_stored_search_goes_on_as_if_it_had_never_stopped(make):
     random.seed(5)
     before = random.getstate()
-    stored = json.loads(json.dumps(advanced(make(), 5).stored()))
+    stored = StoredState.model_validate_json(advanced(make(), 5).stored().model_dump_json())
     whole = advanced(make(), 10)
     assert advanced(make(), 10, State.restored(stored)).stored() == whole.stored()
     assert 0 < whole.random_generations < 10

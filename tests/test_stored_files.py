@@ -9,6 +9,7 @@ import evolvebench
 from evolvebench import InputError
 from evolvebench.core import files
 from evolvebench.search.map_elites import State
+from evolvebench.search.stored import StoredState
 from evolvebench.study import frames, paper_tables, unseen_tables
 from evolvebench.study.boundary_frames import ecdf_frame, run_frame
 
@@ -29,7 +30,7 @@ def test_a_result_opens_and_gives_its_report():
 
 def test_a_checkpoint_resumes(tmp_path):
     stored = files.load(shutil.copy(SAMPLES / "search.json", tmp_path), "checkpoint")
-    assert State.restored(stored["states"][0]).stored() == stored["states"][0]
+    assert State.restored(StoredState(**stored["states"][0])).stored().model_dump() == stored["states"][0]
     resumed = evolvebench.evolve("de", "cma_es", work=200, finalists=1, out=tmp_path, no_report=True, quiet=True)
     assert resumed.record["searches"][0]["archive"] == stored["states"][0]["archive"]
 

@@ -10,13 +10,13 @@ from evolvebench.api.results import Comparison
 from evolvebench.core.errors import InputError, whole
 from evolvebench.core.provenance import versions
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.measures.inference import ALPHA, PERMUTATIONS, holm
 from evolvebench.optimizers.naming import OptimizerLike, optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems import catalog
 from evolvebench.problems.base import BOUNDS, Bounds, checked_bounds
 from evolvebench.search.judging import MAX_RUNS, conduct_notes, decide, judge
-from evolvebench.search.task import Task
 
 
 def compare(

@@ -14,7 +14,8 @@ from evolvebench.api.session import Session
 from evolvebench.core.errors import InputError, choice, real, whole
 from evolvebench.core.files import PathLike, Record
 from evolvebench.core.provenance import versions
-from evolvebench.measures.landscape import FEATURES
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import FEATURES
 from evolvebench.optimizers.naming import OptimizerLike, optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.optimizers.trace import OutOfTime
@@ -22,7 +23,6 @@ from evolvebench.problems.base import BOUNDS, Bounds, checked_bounds
 from evolvebench.problems.expression import ARITY, PAPER_PRIMITIVES
 from evolvebench.search.goals import goals_named
 from evolvebench.search.judging import MAX_RUNS
-from evolvebench.search.task import Task
 
 PROTOCOLS = ("confirmed", "paper")
 

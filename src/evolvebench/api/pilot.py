@@ -6,8 +6,8 @@ import time
 import numpy as np
 
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.problems.parser import parse
-from evolvebench.search.task import Task
 
 _FORMULA = "sin(3*x0)*x1 + sqrt(x0*x1 - 2) + cos(x0 + x1)*cos(x1)"
 

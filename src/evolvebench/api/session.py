@@ -11,7 +11,8 @@ from evolvebench.api.sizing import Schedule
 from evolvebench.core.errors import InputError, NonFiniteError, OptimizerError
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds, derive
-from evolvebench.measures.landscape import Probe
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.runner import Runner
 from evolvebench.optimizers.trace import OutOfTime
 from evolvebench.problems.expression import Expression, prefix, variable_count
@@ -22,7 +23,7 @@ from evolvebench.search.judging import REPORT, conduct_notes, decide
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_seeds
 from evolvebench.search.racing import RacingSearch
-from evolvebench.search.task import Task
+from evolvebench.search.stored import StoredState
 from evolvebench.search.variation import Variation
 
 _BAR = "{desc:<12}{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left{postfix}"
@@ -45,12 +46,18 @@ class Session:
 
     def __post_init__(self) -> None:
         stored = self.folder.checkpoint
-        self.states = [State.restored(state) for state in stored["states"]] if stored else [State() for _ in self.goals]
+        self.states = (
+            [State.restored(StoredState(**state)) for state in stored["states"]]
+            if stored
+            else [State() for _ in self.goals]
+        )
         self._seeds = Seeds(self.settings["seed"], REPORT, self.runs)
         self._save()
 
     def _save(self) -> None:
-        self.folder.save({"work": self.work, "runs": self.runs, "states": [state.stored() for state in self.states]})
+        self.folder.save(
+            {"work": self.work, "runs": self.runs, "states": [state.stored().model_dump() for state in self.states]}
+        )
 
     def _bar(self, about: str, total: float) -> tqdm:
         return tqdm(
@@ -208,7 +215,7 @@ class Session:
             "shared_starts": self.task.compiled,
             "finalists": rows,
             "searches": [
-                {"winner": winner, "baseline": baseline, "bins": search.bins, **state.stored()}
+                {"winner": winner, "baseline": baseline, "bins": search.bins, **state.stored().model_dump()}
                 for winner, baseline, search, state in zip(winners, baselines, searches, self.states, strict=True)
             ],
         }

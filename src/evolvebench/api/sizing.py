@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass
 
 from evolvebench.core.errors import InputError
+from evolvebench.experiment.task import Task
 from evolvebench.search.confirmed import Effort
-from evolvebench.search.task import Task
 
 MIN_WORK = 40
 _SEARCH_ENDS, _CHOICE_ENDS = 0.6, 0.75  # Shares of the time. The rest is for confirmation.

@@ -5,7 +5,9 @@ import json
 import os
 import zlib
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from evolvebench.core.errors import InputError
 
@@ -13,6 +15,35 @@ FORMAT_VERSION = 1
 
 Record: TypeAlias = dict[str, Any]
 PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class Model(BaseModel):
+    """A record with typed fields, which is checked when it is made and can be written as JSON."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Stored(Model):
+    """A whole JSON file, which is compressed if its name ends in .gz.
+
+    A subclass gives `format` a default, such as "evolvebench/checkpoint", and then opens only files of that kind.
+    """
+
+    format: str
+    format_version: int = FORMAT_VERSION
+
+    def save(self, path: PathLike) -> None:
+        store(path, self.format.removeprefix("evolvebench/"), self.model_dump(by_alias=True))
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        field = cls.model_fields["format"]
+        document = load(path, None if field.is_required() else field.default.removeprefix("evolvebench/"))
+        try:
+            return cls.model_validate(document)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{path} is damaged. {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
 
 
 def write_file(path: PathLike, content: str | bytes) -> None:

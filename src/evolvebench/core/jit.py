@@ -19,7 +19,7 @@ from platformdirs import user_cache_dir
 
 from evolvebench.core.errors import InputError
 
-_SHARED_SOURCES = ("jit.py", "lanes.py", "maths.py", "draws.py")
+_SHARED_SOURCES = ("jit.py", "lanes.py", "maths.py", "random_numbers.py")
 # Kernels allocate nothing, so they need no reference counting. Division by zero gives infinity.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

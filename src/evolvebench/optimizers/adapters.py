@@ -17,7 +17,7 @@ import numpy as np
 
 from evolvebench.core.errors import InputError, choice
 from evolvebench.core.lanes import Array
-from evolvebench.optimizers.outside import Outside
+from evolvebench.optimizers.external import External
 
 _SCIPY_GLOBAL = ("differential_evolution", "dual_annealing", "basinhopping", "direct", "shgo")
 _SCIPY_LOCAL = ("nelder-mead", "powell", "l-bfgs-b", "tnc", "slsqp", "cobyla", "cobyqa", "trust-constr")
@@ -161,7 +161,7 @@ def require(package: str) -> None:
         raise InputError(f"{package} is not installed. Install it with: pip install {package}")
 
 
-class Adapter(Outside):
+class Adapter(External):
     cut_off_is_normal = True
 
 

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from evolvebench.core.draws import START, uniform_lanes
 from evolvebench.core.errors import choice, real, whole
 from evolvebench.core.jit import kernel
 from evolvebench.core.lanes import WIDTH, Array, block, lane_array, to_lanes, where
+from evolvebench.core.random_numbers import START, uniform_lanes
 from evolvebench.core.seeds import Keys
 from evolvebench.optimizers.boundary import STRATEGIES, repair
 from evolvebench.problems.base import Bounds

@@ -55,6 +55,13 @@ class BuiltIn(Optimizer):
             if isinstance(value, float) and value * (1 - share) > self.batch.settings[key].allowed[0]
         }
 
+    @property
+    def boundary(self) -> str:
+        return str(self.settings.get("boundary", self.batch.settings["boundary"].default))
+
+    def with_boundary(self, rule: str) -> Optimizer:
+        return BuiltIn(self.name, self.kind, {**self.settings, "boundary": rule})
+
     def run(self, problem: Problem, keys: Keys, budget: int, deadline: float = math.inf) -> Trace:
         batch = self.batch(keys=keys, dim=problem.dim, bounds=problem.bounds, settings=self.settings)
         objective, runs = problem.objective(keys), len(keys)

@@ -48,9 +48,9 @@ def optimizer(spec: OptimizerLike) -> Optimizer:
     if isinstance(spec, Optimizer):
         return spec
     if callable(spec):
-        from evolvebench.optimizers.outside import Outside
+        from evolvebench.optimizers.external import External
 
-        return Outside(getattr(spec, "__name__", type(spec).__name__), spec, {})
+        return External(getattr(spec, "__name__", type(spec).__name__), spec, {})
     if not isinstance(spec, str):
         raise InputError(f"An optimizer is a name or a function, not {shorten(repr(spec))}.")
     name, (head, method, settings) = spec.strip(), split_name(spec)
@@ -65,6 +65,6 @@ def optimizer(spec: OptimizerLike) -> Optimizer:
     is_module = method and re.fullmatch(r"\w[\w.]*", head) and importlib.util.find_spec(head.partition(".")[0])
     if not (head.lower().endswith(".py") or is_module):
         choice("An optimizer", head, [*CLASSES, *LIBRARIES, "FILE.py:FUNCTION", "MODULE:FUNCTION"])
-    from evolvebench.optimizers.outside import Outside, Source
+    from evolvebench.optimizers.external import External, Source
 
-    return Outside(name, Source(head, method), settings)
+    return External(name, Source(head, method), settings)

@@ -78,5 +78,14 @@ class Optimizer(ABC):
         """For each real-valued setting, a copy in which it is smaller by that share."""
         return {}
 
+    @property
+    def boundary(self) -> str | None:
+        """Its rule for points outside the box, if that can be set."""
+        return None
+
+    def with_boundary(self, rule: str) -> "Optimizer":
+        """A copy with another rule. Only for an optimizer that has a `boundary`."""
+        raise NotImplementedError
+
     def __repr__(self) -> str:
         return self.name

@@ -38,10 +38,19 @@ class Problem(ABC):
     dim: int
     bounds: Bounds = BOUNDS
     count: int = 1
+    shift: float = 0.0  # How far each run's copy may be moved, in each coordinate.
 
     @abstractmethod
     def objective(self, keys: Keys) -> Objective:
         """The function as these runs see it, with their shifts and their noise."""
+
+    def optima(self, keys: Keys) -> Array | None:
+        """(runs, dim): where each run's optimum lies, if that is known."""
+        return None
+
+    def optimal_values(self, keys: Keys) -> Array | None:
+        """(runs,): the value there, if that is known."""
+        return None
 
     def part(self, first: int, count: int) -> "Problem":
         """Some of the functions."""

@@ -10,7 +10,6 @@ from functools import cached_property
 
 import numpy as np
 
-from evolvebench.core.draws import NOISE, split, two_normals
 from evolvebench.core.errors import InputError
 from evolvebench.core.jit import helper, kernel, subroutine
 from evolvebench.core.lanes import (
@@ -29,6 +28,7 @@ from evolvebench.core.lanes import (
     where,
 )
 from evolvebench.core.maths import cos, maximum, sin
+from evolvebench.core.random_numbers import NOISE, split, two_normals
 from evolvebench.core.seeds import Keys
 from evolvebench.problems.base import Objective, Problem
 
@@ -199,6 +199,12 @@ class Cec2005(Problem):
         out = np.empty_like(noise)
         _compose(x, *components, stepped, noise, self._scratch, out)
         return out.ravel()[: x.shape[1]]
+
+    def optima(self, keys: Keys) -> Array:
+        return np.tile(self._constants[1][0], (len(keys), 1))
+
+    def optimal_values(self, keys: Keys) -> Array:
+        return np.full(len(keys), float(self._constants[4]))
 
     def objective(self, keys: Keys) -> Objective:
         components, bias = self._constants[:4], self._constants[4]

@@ -5,8 +5,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from evolvebench.core.draws import SHIFT, uniforms
 from evolvebench.core.lanes import Array
+from evolvebench.core.random_numbers import SHIFT, uniforms
 from evolvebench.core.seeds import Keys, derive
 from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
 from evolvebench.problems.evaluator import Program

@@ -33,6 +33,12 @@ class IohFunction(Problem):
     def _function(self) -> Any:
         return ioh_problem(self.suite, self.number, self.dim)
 
+    def optima(self, keys: Keys) -> Array:
+        return np.tile(self._function.optimum.x, (len(keys), 1))
+
+    def optimal_values(self, keys: Keys) -> Array:
+        return np.full(len(keys), self._function.optimum.y)
+
     def objective(self, keys: Keys) -> Objective:
         def evaluate(points: Array) -> Array:
             dim, runs, n = points.shape

@@ -8,7 +8,7 @@ from matplotlib import colormaps
 from matplotlib.colors import Normalize, to_hex
 
 from evolvebench.core.files import Record
-from evolvebench.measures.landscape import FEATURES
+from evolvebench.measures.descriptors import FEATURES
 from evolvebench.problems.parser import parse
 from evolvebench.report import text, wording
 from evolvebench.report.canvas import rendered, styled

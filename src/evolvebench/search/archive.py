@@ -1,17 +1,18 @@
 """The MAP-Elites archive: the best formula found for each cell."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from evolvebench.core.lanes import Array
-from evolvebench.measures.landscape import FEATURES
-from evolvebench.problems.expression import Expression, prefix
-from evolvebench.problems.parser import parse
+from evolvebench.measures.descriptors import FEATURES
+from evolvebench.problems.expression import prefix
+from evolvebench.search.stored import StoredElite
 
+Candidate: TypeAlias = tuple[Any, ...]  # The nodes of a tree, in prefix order. Each space has its own kind of node.
 Cell: TypeAlias = tuple[int, ...]
 
 
@@ -23,26 +24,22 @@ def bins_of(values: Array, names: Sequence[str], bins: int) -> Array:
 
 @dataclass(slots=True)
 class Elite:
-    expression: Expression
+    expression: Candidate
     cell: Cell
     score: float
     features: Sequence[float]
     runs: int  # How many runs the score rests on.
     notes: dict[str, float] = field(default_factory=dict)
 
-    def stored(self) -> dict[str, Any]:
-        return {
-            "expression": prefix(self.expression),
-            "cell": list(self.cell),
-            "score": self.score,
-            "features": list(self.features),
-            "runs": self.runs,
-            "notes": self.notes,
-        }
-
-    @classmethod
-    def restored(cls, record: dict[str, Any]) -> "Elite":
-        return cls(**{**record, "expression": parse(record["expression"]), "cell": tuple(record["cell"])})
+    def stored(self, text: Callable[[Candidate], str] = prefix) -> StoredElite:
+        return StoredElite(
+            expression=text(self.expression),
+            cell=list(self.cell),
+            score=self.score,
+            features=list(self.features),
+            runs=self.runs,
+            notes=self.notes,
+        )
 
 
 class Archive:

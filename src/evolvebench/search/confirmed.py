@@ -9,8 +9,9 @@ import numpy as np
 from evolvebench.core.errors import NonFiniteError
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe, features
 from evolvebench.measures.inference import ALPHA
-from evolvebench.measures.landscape import Probe, features
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import Problem
 from evolvebench.problems.expression import PAPER_PRIMITIVES, Expression, prefix
@@ -19,7 +20,6 @@ from evolvebench.search.goals import Goal, Wins, win_score
 from evolvebench.search.judging import judge
 from evolvebench.search.map_elites import State
 from evolvebench.search.racing import Design, RacingSearch
-from evolvebench.search.task import Task
 from evolvebench.search.variation import Variation
 
 NUDGE = 0.02

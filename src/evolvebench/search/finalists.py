@@ -8,12 +8,12 @@ import numpy as np
 
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.expression import Expression
 from evolvebench.search.goals import Goal
-from evolvebench.search.likeness import rank_correlations
+from evolvebench.search.similarity import rank_correlations
 from evolvebench.search.simplify import prunings, simplified
-from evolvebench.search.task import Task
 
 ALIKE = 0.9  # Formulas whose values have a higher rank correlation count as one.
 _DEPTH = 200  # How far down the archive to look for distinct formulas.

@@ -9,12 +9,12 @@ import numpy as np
 from evolvebench.core.errors import InputError, choice
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.measures.profiles import profile_distance, profiles
 from evolvebench.measures.wins import typical_values, win_rates_and_gaps
 from evolvebench.optimizers.runner import Runner, Summary
 from evolvebench.optimizers.trace import Trace
 from evolvebench.problems.base import Problem
-from evolvebench.search.task import Task
 
 GOALS = ("differ", "first-wins", "second-wins", "each-wins")
 _BINS = 64

@@ -11,13 +11,13 @@ import numpy as np
 from evolvebench.core.errors import NonFiniteError, shorten
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.measures import inference
 from evolvebench.measures.profiles import profile_distance, profiles
 from evolvebench.measures.wins import typical_values, win_rates_and_gaps
 from evolvebench.optimizers.runner import Runner, Summary
 from evolvebench.optimizers.trace import Trace
 from evolvebench.problems.base import Problem
-from evolvebench.search.task import Task
 
 MAX_RUNS = 10_000
 REPORT = "report"  # The family of seeds that is used once, after every choice has been made.

@@ -3,12 +3,13 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field
 
 from evolvebench.core.seeds import derive
-from evolvebench.problems.expression import Expression
-from evolvebench.search.archive import Archive, Elite
+from evolvebench.problems.expression import Expression, prefix
+from evolvebench.problems.parser import parse
+from evolvebench.search.archive import Archive, Candidate, Elite
+from evolvebench.search.stored import StoredState, Tally
 from evolvebench.search.variation import Variation, seeded
 
 
@@ -23,15 +24,15 @@ class State:
     dropped: int = 0  # Candidates that gave a non-finite value.
     random_generations: int = 0  # Those before the archive was full enough to breed from.
 
-    def stored(self) -> dict[str, Any]:
-        record = {item.name: getattr(self, item.name) for item in fields(self)}
-        return {**record, "archive": [elite.stored() for elite in self.archive]}
+    def stored(self, text: Callable[[Candidate], str] = prefix) -> StoredState:
+        counts = {name: getattr(self, name) for name in Tally.model_fields}
+        return StoredState(archive=[elite.stored(text) for elite in self.archive], **counts)
 
     @classmethod
-    def restored(cls, record: dict[str, Any]) -> "State":
-        state = cls(**{**record, "archive": Archive()})
-        for elite in record["archive"]:
-            state.archive.offer(Elite.restored(elite))
+    def restored(cls, stored: StoredState, read: Callable[[str], Candidate] = parse) -> "State":
+        state = cls(**{name: getattr(stored, name) for name in Tally.model_fields})
+        for e in stored.archive:
+            state.archive.offer(Elite(read(e.expression), tuple(e.cell), e.score, e.features, e.runs, e.notes))
         return state
 
 

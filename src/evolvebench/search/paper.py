@@ -7,15 +7,15 @@ import numpy as np
 
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe, features
 from evolvebench.measures.distance import coordinate_distances
-from evolvebench.measures.landscape import Probe, features
 from evolvebench.optimizers.runner import Runner, Summary
 from evolvebench.optimizers.trace import Trace
 from evolvebench.problems.base import Problem
 from evolvebench.problems.expression import Expression
 from evolvebench.search.archive import Archive, Elite, bins_of
 from evolvebench.search.map_elites import MapElites, State
-from evolvebench.search.task import Task
 
 _REMEMBERED = 20_000  # Formulas whose outcome is known. The limit keeps memory flat.
 

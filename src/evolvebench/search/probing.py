@@ -9,6 +9,7 @@ from evolvebench.core.errors import InputError, OptimizerError
 from evolvebench.core.files import Record
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.runner import Runner, Summary
 from evolvebench.optimizers.trace import Trace
 from evolvebench.problems.base import BOUNDS, Problem
@@ -16,7 +17,6 @@ from evolvebench.problems.catalog import baselines, problem
 from evolvebench.problems.expression import Expression, variable_count
 from evolvebench.search.confirmed import accident_checks, check, judge_goal
 from evolvebench.search.goals import Goal
-from evolvebench.search.task import Task
 
 _FEWEST_RUNS = 12
 _PICTURED_RUNS, _PICTURED_POINTS = 40, 40

@@ -13,14 +13,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from evolvebench.core.seeds import Seeds
-from evolvebench.measures.landscape import Probe, features
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe, features
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.expression import Expression
 from evolvebench.search.archive import Archive, Elite, bins_of
 from evolvebench.search.goals import Goal
-from evolvebench.search.likeness import signatures
 from evolvebench.search.map_elites import MapElites, State
-from evolvebench.search.task import Task
+from evolvebench.search.similarity import signatures
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.catalog import problem
 from evolvebench.search.judging import REPORT, judge
-from evolvebench.search.task import Task
 
 
 def _judged(settings: Record, optimizers: list[str], spec: str, shift: float, null: bool = True) -> Record:

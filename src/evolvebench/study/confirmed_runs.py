@@ -5,12 +5,12 @@ from collections.abc import Callable
 from evolvebench.core.errors import InputError
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.search import confirmed
 from evolvebench.search.goals import goals_named
 from evolvebench.search.judging import REPORT
-from evolvebench.search.task import Task
 
 
 def confirmed_run(settings: Record, progress: Callable[[float, str], None]) -> Record:
@@ -33,4 +33,4 @@ def confirmed_run(settings: Record, progress: Callable[[float, str], None]) -> R
     about = {key: settings[key] for key in ("case", "kind", "goal", "run", "seed", "dim", "budget", "descriptors")}
     function = {**confirmed.described(task, chosen[0], seed), **row, "checks": checks}
     function["search_effect"] = search.ranked(state.archive)[0].notes["effect"]
-    return {**about, "bins": search.bins, "function": function, **state.stored()}
+    return {**about, "bins": search.bins, "function": function, **state.stored().model_dump()}

@@ -59,9 +59,9 @@ def _optimizer_files(spec: str) -> list[Path]:
     if head in LIBRARIES:
         return [folder / "adapters.py"]
     if head.lower().endswith(".py"):
-        return [folder / "outside.py", Path(head).expanduser()]
+        return [folder / "external.py", Path(head).expanduser()]
     origin = getattr(importlib.util.find_spec(head), "origin", None) or ""
-    return [folder / "outside.py", *([Path(origin)] if origin.endswith(".py") else [])]
+    return [folder / "external.py", *([Path(origin)] if origin.endswith(".py") else [])]
 
 
 def reached(script: Path, optimizers: Iterable[str] = ()) -> set[Path]:

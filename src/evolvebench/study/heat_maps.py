@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from evolvebench.core.files import Record
 from evolvebench.core.lanes import Array
-from evolvebench.measures.landscape import FEATURES
+from evolvebench.measures.descriptors import FEATURES
 from evolvebench.report.canvas import COLOURS, grid, label
 
 

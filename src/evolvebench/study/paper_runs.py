@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from evolvebench.core.errors import InputError
 from evolvebench.core.files import Record
-from evolvebench.measures.landscape import Probe
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.problems.base import BOUNDS
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_seeds
-from evolvebench.search.task import Task
 from evolvebench.search.variation import Variation
 
 
@@ -41,4 +41,10 @@ def gp_run(settings: Record, tuned: list[Record], progress: Callable[[float, str
             "has no function. Use two different optimizers, more generations or `streams: independent`."
         )
     about = {key: settings[key] for key in ("case", "run", "seed", "dim", "budget", "optimizers")}
-    return {**about, **rates, "bins": gp["bins"], "best": ranked[0].stored(), **state.stored()}
+    return {
+        **about,
+        **rates,
+        "bins": gp["bins"],
+        "best": ranked[0].stored().model_dump(),
+        **state.stored().model_dump(),
+    }

@@ -7,9 +7,9 @@ from typing import Any
 from evolvebench.core.errors import InputError, choice
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import derive
+from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.problems.catalog import problem
-from evolvebench.search.task import Task
 
 CONTROL = "control"
 _RATES = ("crossover_rate", "mutation_rate", "fill")

@@ -7,6 +7,7 @@ import numpy as np
 from evolvebench.core.errors import NonFiniteError
 from evolvebench.core.files import Record
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
 from evolvebench.measures.solutions import delta_f, delta_x
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner, Summary
@@ -14,7 +15,6 @@ from evolvebench.optimizers.trace import Trace
 from evolvebench.problems.base import Problem
 from evolvebench.problems.catalog import problem
 from evolvebench.search.paper import training_distances, training_seeds
-from evolvebench.search.task import Task
 
 
 def train_baselines(settings: Record, progress: Callable[[float, str], None]) -> Record:

@@ -81,7 +81,7 @@ def test_a_file_that_cannot_be_used_is_explained(source, words, tmp_path):
 
 
 def test_a_function_in_a_module():
-    assert np.array_equal(run("test_outside:sampler", "x0").points, run(sampler, "x0").points)
+    assert np.array_equal(run("test_external:sampler", "x0").points, run(sampler, "x0").points)
 
 
 def test_a_lambda_and_a_closure_work_with_two_workers():

@@ -115,7 +115,7 @@ class Source:
         return function
 
 
-class Outside(Optimizer):
+class External(Optimizer):
     """An optimizer that makes its own start, and is run one run at a time."""
 
     compiled = False
@@ -172,7 +172,7 @@ class Outside(Optimizer):
             if not f.used:
                 raise RuntimeError("It returned without calling f.")
         except (Exception, SystemExit) as error:
-            shift = getattr(problem, "shift", 0)
+            shift = problem.shift
             where = f"{problem.name} (shifted by up to {shift:g})" if shift else problem.name
             raise OptimizerError(
                 f"{self.name} failed after {f.used} evaluations on {where}, with dim={problem.dim}, "

@@ -85,7 +85,7 @@ class Probe:
         return np.hstack([a, b, np.where(swap, b, a), np.where(swap, a, b)])
 
 
-class Landscapes:
+class Survey:
     """Some formulas on a probe. A feature is NaN for a formula that is not finite there."""
 
     def __init__(self, formulas: Formulas, probe: Probe, which: slice = slice(None)) -> None:
@@ -149,13 +149,13 @@ def _scaled(values: Array) -> Array:
 
 
 # name: (how to measure it, its lowest value, its highest). Larger sizes share the last bin.
-FEATURES: dict[str, tuple[Callable[[Landscapes], Array], float, float]] = {
-    "fdc": (Landscapes.fdc, -1.0, 1.0),
-    "neutrality": (Landscapes.neutrality, 0.0, 1.0),
-    "ruggedness": (Landscapes.ruggedness, 0.0, 1.0),
-    "separability": (Landscapes.separability, 0.0, 1.0),
-    "edge": (Landscapes.edge, 0.0, 1.0),
-    "size": (Landscapes.size, 0.0, 40.0),
+FEATURES: dict[str, tuple[Callable[[Survey], Array], float, float]] = {
+    "fdc": (Survey.fdc, -1.0, 1.0),
+    "neutrality": (Survey.neutrality, 0.0, 1.0),
+    "ruggedness": (Survey.ruggedness, 0.0, 1.0),
+    "separability": (Survey.separability, 0.0, 1.0),
+    "edge": (Survey.edge, 0.0, 1.0),
+    "size": (Survey.size, 0.0, 40.0),
 }
 
 
@@ -165,7 +165,7 @@ def features(formulas: Formulas, probe: Probe, names: Sequence[str]) -> Array:
     with np.errstate(all="ignore"):
         for first in range(0, formulas.count, _GROUP):
             which = slice(first, first + _GROUP)
-            group = Landscapes(formulas, probe, which)
+            group = Survey(formulas, probe, which)
             for column, name in enumerate(names):
                 out[which, column] = FEATURES[name][0](group)
     return out

@@ -1,0 +1,31 @@
+"""A search as it is written to a file. Candidates are text here."""
+
+from evolvebench.core.files import Model
+
+
+class StoredElite(Model):
+    expression: str
+    cell: list[int]
+    score: float
+    features: list[float]
+    runs: int
+    notes: dict[str, float]
+
+    @property
+    def effect(self) -> float:
+        """The figure to show. The paper protocol's score is that figure."""
+        return self.notes.get("effect", self.score)
+
+
+class Tally(Model):
+    """How far a search has come."""
+
+    generation: int
+    work: int
+    candidates: int
+    dropped: int
+    random_generations: int
+
+
+class StoredState(Tally):
+    archive: list[StoredElite]
