@@ -1,7 +1,9 @@
 """What a batch of runs did, and the interface of everything that can make one."""
 
+import json
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -70,6 +72,14 @@ class Optimizer(ABC):
     @abstractmethod
     def identity(self) -> dict[str, Any]:
         """All that decides its behaviour, to tell whether a stored search belongs to it."""
+
+    def released_identity(self) -> dict[str, Any]:
+        """The identity by the rule of release 0.1.0, which still names a search's default folder."""
+        return self.identity()
+
+    def matches(self, stored: Mapping[str, Any]) -> bool:
+        """Whether a stored identity is its own, by the rule that made the stored one."""
+        return stored in json.loads(json.dumps([self.identity(), self.released_identity()]))
 
     def check(self, dim: int, bounds: Bounds, budget: int) -> None:  # noqa: B027
         """Raise an InputError if it cannot run in this setting."""
