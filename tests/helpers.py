@@ -10,7 +10,7 @@ from evolvebench.problems.catalog import problem
 from evolvebench.search.variation import Variation, seeded
 
 ROOT = Path(__file__).parents[1]
-BUILT_IN = [*CLASSES, "shade:variant=released", "cma_es:variant=modcma"]
+BUILT_IN = [*CLASSES, "de:variant=released", "shade:variant=released", "cma_es:variant=modcma"]
 
 
 def with_settings(spec, settings):
@@ -21,9 +21,9 @@ def run(spec, function, *, dim=2, runs=8, budget=500, seed=0, shift=0.0):
     return optimizer(spec).run(problem(function, dim, shift=shift), Seeds(seed, "tests", runs).keys(), budget)
 
 
-def start_batch(spec, dim, runs=1, seed=0):
-    built = optimizer(spec)
-    return built.batch(keys=Seeds(seed, "tests", runs).keys(), dim=dim, bounds=(-5.0, 5.0), settings=built.settings)
+def start_batch(spec, dim, runs=1, seed=0, budget=10_000):
+    built, keys = optimizer(spec), Seeds(seed, "tests", runs).keys()
+    return built.batch(keys=keys, dim=dim, bounds=(-5.0, 5.0), settings=built.settings, budget=budget)
 
 
 def first_run(lane_array):

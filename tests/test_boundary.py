@@ -19,7 +19,7 @@ def repaired(strategy, points, lower=-5.0, upper=5.0):
     """One run for each point."""
     samples, counts = to_lanes(np.array(points, float)[:, None]), lane_array(len(points), 1, dtype=np.int64)
     keys, out = to_lanes(Seeds(0, "tests", len(points)).keys().stream[:, None]), np.empty_like(samples)
-    repair(STRATEGIES.index(strategy), lower, upper, keys, 0, 1, samples, out, counts)
+    repair(STRATEGIES.index(strategy), lower, upper, keys, 0, 1, np.zeros_like(samples), samples, out, counts)
     return from_lanes(out, len(points))[:, 0], from_lanes(counts, len(points))[:, 0]
 
 

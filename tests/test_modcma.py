@@ -6,14 +6,14 @@ from helpers import first_run, start_batch
 from scipy import stats
 
 from evolvebench.optimizers import cma_es
-from evolvebench.optimizers.boundary import STRATEGIES
+from evolvebench.optimizers.boundary import MIDPOINT, STRATEGIES
 from evolvebench.problems.ioh_suites import ioh_problem
 from evolvebench.study.boundary_runs import run_function
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", STRATEGIES[:MIDPOINT])
 @pytest.mark.parametrize(("number", "dim", "start"), [(13, 5, "random"), (2, 20, "center"), (5, 5, "center")])
 def test_follows_modcma_step_by_step(strategy, number, dim, start, monkeypatch):
     from modcma import ModularCMAES

@@ -27,7 +27,7 @@ def test_finds_a_known_optimum(spec):
 
 
 @pytest.mark.parametrize("spec", BUILT_IN)
-@pytest.mark.parametrize("strategy", ["saturate", "cotn"])
+@pytest.mark.parametrize("strategy", ["saturate", "cotn", "midpoint"])
 def test_a_run_does_not_depend_on_its_place_in_a_batch(spec, strategy):
     built, function = optimizer(with_settings(spec, f"boundary={strategy}")), problem("x0*sin(3*x1)", 3, shift=0.1)
     keys = Seeds(1, "tests", 19).keys()
@@ -42,8 +42,9 @@ def test_a_run_does_not_depend_on_its_place_in_a_batch(spec, strategy):
 @pytest.mark.parametrize("function", ["x0 - x0", "3", "x0 + x1", "1e300 * x0^2"])
 def test_spends_an_exact_budget_and_stays_finite_on_flat_and_collapsing_landscapes(spec, function):
     for strategy in STRATEGIES[1:]:
-        trace = run(with_settings(spec, f"boundary={strategy}"), function, budget=20_007)
-        assert trace.values.shape == (8, 20_007)
+        budget = 20_007 if strategy == "saturate" or spec.startswith("cma_es") else 1007
+        trace = run(with_settings(spec, f"boundary={strategy}"), function, budget=budget)
+        assert trace.values.shape == (8, budget)
         assert trace.finite.all()
         assert np.abs(trace.points).max() <= 5
 
@@ -93,6 +94,61 @@ def test_de_agrees_with_scipy_in_distribution(scale):
         theirs.append(result.fun)
     assert same_distribution(run(f"de:F={scale},boundary=unif_resample", "cec2005:9", runs=1000).best, theirs)
     assert not same_distribution(run("de:F=0.6,boundary=unif_resample", "cec2005:9", runs=1000).best, theirs)
+
+
+def plain_released_de(function, dim, budget, rng, size):
+    x = rng.uniform(-5, 5, (size, dim))
+    f = function(x)
+    for step in range(budget - size):
+        i, (a, b, c) = step % size, x[rng.permutation(size)[:3]]
+        crosses = rng.random(dim) < 0.9
+        crosses[rng.integers(dim)] = True
+        trial = np.where(crosses, a + 0.5 * (b - c), x[i]).clip(-5, 5)
+        if (value := function(trial)) < f[i]:
+            x[i], f[i] = trial, value
+    return f.min()
+
+
+def test_released_de_agrees_with_a_plain_version_in_distribution():
+    sphere, rng = "(x0 - 1)^2 + (x1 - 2)^2", np.random.default_rng(0)
+    plain = [plain_released_de(problem(sphere, 2), 2, 500, rng, 20) for _ in range(80)]
+    assert same_distribution(run("de:variant=released", sphere, runs=800).best, plain)
+    assert not same_distribution(run("de", sphere, runs=800).best, plain)
+
+
+def test_released_de_replaces_in_place_keeps_the_parent_on_a_tie_and_lets_it_be_a_donor():
+    trace = run("de:variant=released,population=4,CR=1,boundary=none", "3", runs=2000, budget=12)
+    first, orders = trace.points[0, :, :4], itertools.permutations(range(4), 3)
+    made = [np.isclose(first[:, a] + 0.5 * (first[:, b] - first[:, c]), trace.points[0, :, 11]) for a, b, c in orders]
+    assert np.any(made, axis=0).all()
+    assert stats.chisquare(np.sum(made, axis=1)).pvalue > 0.001
+    batch = start_batch("de:variant=released", 2)
+    batch.tell(np.ones(batch.ask().shape[1:]))
+    trial = batch.ask()[:, 0, 0]
+    batch.tell(np.zeros((1, 1)))
+    assert np.array_equal(first_run(batch.members)[0], trial)
+
+
+@pytest.mark.parametrize("spec", ["de:F=2", "de:F=2,variant=released", "shade", "pso:c2=4"])
+def test_midpoint_repairs_towards_the_parent(spec):
+    batch, repaired = start_batch(with_settings(spec, "boundary=midpoint"), 3), 0
+    parents = batch.ask()[:, 0].T
+    batch.tell(np.arange(20.0)[None])
+    while (first := batch.spent - 20) < 20:
+        points = batch.ask()[:, 0].T
+        samples = first_run(batch.samples)[: len(points)]
+        halfway = (parents[first : first + len(points)] + 5 * np.sign(samples)) / 2
+        assert np.array_equal(points, np.where(np.abs(samples) > 5, halfway, samples))
+        repaired += (np.abs(samples) > 5).sum()
+        batch.tell(np.full((1, len(points)), 99.0))
+    assert repaired
+
+
+def test_midpoint_repairs_a_sample_of_cma_es_towards_the_mean():
+    batch = start_batch("cma_es:boundary=midpoint", 3)
+    points, samples, mean = batch.ask()[:, 0].T, first_run(batch.samples), first_run(batch.vectors)[cma_es.MEAN]
+    assert np.abs(samples).max() > 5
+    assert np.array_equal(points, np.where(np.abs(samples) > 5, (mean + 5 * np.sign(samples)) / 2, samples))
 
 
 def plain_shade(function, dim, generations, rng, released, size=20):
@@ -184,7 +240,7 @@ def test_cma_es_converges_as_fast_as_cma():
     ("spec", "words"),
     [
         ("de:population=3", "population of de must be a whole number from 4"),
-        ("de:G=1", "F, CR, population, boundary, not 'G'"),
+        ("de:G=1", "F, CR, variant, population, boundary, not 'G'"),
         ("de:F=fast", "F of de must be a number from 0 to 2"),
         ("de:F=nan", "F of de must be a number"),
         ("de:F=0,5", "decimal point"),

@@ -1,5 +1,6 @@
 """The base of the built-in optimizers, which advance a batch of independent runs by ask and tell."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from evolvebench.core.jit import kernel
 from evolvebench.core.lanes import WIDTH, Array, block, lane_array, to_lanes, where
 from evolvebench.core.random_numbers import START, uniform_lanes
 from evolvebench.core.seeds import Keys
-from evolvebench.optimizers.boundary import STRATEGIES, repair
+from evolvebench.optimizers.boundary import MIDPOINT, STRATEGIES, repair
 from evolvebench.problems.base import Bounds
 
 MAX_POPULATION = 2000
@@ -32,10 +33,13 @@ class Setting:
         return (whole if isinstance(self.allowed[0], int) else real)(name, value, *self.allowed)
 
 
+BOUNDARY = Setting("saturate", STRATEGIES, "what becomes of a point outside the box")
+
+
 def common_settings(smallest_population: int) -> dict[str, Setting]:
     return {
         "population": Setting(20, (smallest_population, MAX_POPULATION), "points in a generation"),
-        "boundary": Setting("saturate", STRATEGIES, "what becomes of a point outside the box"),
+        "boundary": BOUNDARY,
     }
 
 
@@ -63,8 +67,9 @@ def _from_values(values: Array, out: Array) -> None:
 class BatchOptimizer(ABC):
     """A subclass fills `samples` in `sample`, and learns from `points` and `values` in `update`.
 
-    These are lane arrays. `samples` and `points` are (population, dim) for each run, before and
-    after repair. `samples` starts as the uniform first population, which every optimizer shares.
+    These are lane arrays. `samples` and `points` are (size, dim) for each run, before and after
+    repair. `samples` starts as the uniform first population, which every optimizer shares. A
+    generation is one ask and tell. It may use fewer rows than `size`, but as many in every run.
     """
 
     settings: ClassVar[dict[str, Setting]]
@@ -74,11 +79,19 @@ class BatchOptimizer(ABC):
         """The given settings, with defaults for the rest."""
         return {name: given.get(name, setting.default) for name, setting in cls.settings.items()}
 
-    def __init__(self, *, keys: Keys, dim: int, bounds: Bounds, settings: Mapping[str, Any]) -> None:
+    @classmethod
+    def population(cls, options: Mapping[str, Any], dim: int) -> int:
+        """The points of the first generation. No later one has more."""
+        return int(options["population"])
+
+    def __init__(
+        self, *, keys: Keys, dim: int, bounds: Bounds, settings: Mapping[str, Any], budget: float = math.inf
+    ) -> None:
         self.options = self.completed(settings, dim, bounds)
-        self.runs, self.size, self.dim = len(keys), self.options["population"], dim
+        self.runs, self.size, self.dim = len(keys), self.population(self.options, dim), dim
         self.lower, self.upper = bounds
-        self.generation = 0
+        self.budget, self.generation = budget, 0
+        self.count = self.spent = 0  # The points of this generation, and of all so far.
         self.keys = to_lanes(keys.stream[:, None])
         self.samples = uniform_lanes(keys.start, START, self.size * dim).reshape(-1, self.size, dim, WIDTH)
         self.samples *= self.upper - self.lower
@@ -98,8 +111,12 @@ class BatchOptimizer(ABC):
         """Allocate the state."""
 
     @abstractmethod
-    def sample(self) -> None:
-        """Fill `samples` for this generation."""
+    def sample(self) -> int:
+        """Fill the first rows of `samples` for this generation, and say how many."""
+
+    @abstractmethod
+    def parents(self) -> Array:
+        """For each sample, the point that it came from. `boundary=midpoint` repairs towards that."""
 
     @abstractmethod
     def update(self) -> None:
@@ -107,8 +124,9 @@ class BatchOptimizer(ABC):
 
     def ask(self, limit: int = MAX_POPULATION) -> Array:
         """The next generation as (dim, runs, n), cut to `limit` points."""
-        count = min(limit, self.size)
-        self.sample()
+        self.count = self.sample()
+        count = min(limit, self.count)
+        self.spent += count
         repair(
             self._strategy,
             self.lower,
@@ -116,6 +134,7 @@ class BatchOptimizer(ABC):
             self.keys,
             self.generation,
             count,
+            self.parents() if self._strategy == MIDPOINT else self.samples,
             self.samples,
             self.points,
             self._infeasible,
@@ -125,9 +144,9 @@ class BatchOptimizer(ABC):
         return points
 
     def tell(self, values: Array) -> None:
-        """Take the (runs, population) values of a whole generation."""
-        if values.shape != (self.runs, self.size):
-            raise ValueError(f"tell needs values of shape {(self.runs, self.size)}, not {values.shape}.")
+        """Take the (runs, count) values of a whole generation."""
+        if values.shape != (self.runs, self.count):
+            raise ValueError(f"tell needs values of shape {(self.runs, self.count)}, not {values.shape}.")
         _from_values(values, self.values)
         self.update()
         self.generation += 1

@@ -1,12 +1,12 @@
-"""What becomes of a coordinate that leaves the box: the six strategies of the SBOX-COST paper."""
+"""What becomes of a coordinate that leaves the box: the six strategies of the SBOX-COST paper, and SHADE's."""
 
 from evolvebench.core.jit import helper, kernel
 from evolvebench.core.lanes import Array, Lanes, any_lane, block, fabs, floor, reals, where
 from evolvebench.core.maths import maximum, minimum
 from evolvebench.core.random_numbers import REPAIR, split, two_normals, uniform
 
-STRATEGIES = ("none", "saturate", "cotn", "mirror", "toroidal", "unif_resample")
-NONE, SATURATE, COTN, MIRROR, TOROIDAL, UNIF_RESAMPLE = range(len(STRATEGIES))
+STRATEGIES = ("none", "saturate", "cotn", "mirror", "toroidal", "unif_resample", "midpoint")
+NONE, SATURATE, COTN, MIRROR, TOROIDAL, UNIF_RESAMPLE, MIDPOINT = range(len(STRATEGIES))
 
 
 @helper
@@ -34,11 +34,15 @@ def repair(
     keys: Array,
     generation: int,
     count: int,
+    parents: Array,
     samples: Array,
     repaired: Array,
     infeasible: Array,
 ) -> None:
-    """Repair the first `count` samples of each run, and count those that were outside the box."""
+    """Repair the first `count` samples of each run, and count those that were outside the box.
+
+    Only `midpoint` reads `parents`, which has a row for each sample.
+    """
     dim, width = samples.shape[2], upper - lower
     for b in range(samples.shape[0]):
         before, after, total = block(samples, b), block(repaired, b), block(infeasible, b)[0]
@@ -49,7 +53,9 @@ def repair(
                 x = before[i, j]
                 outside = (x < lower) | (x > upper)
                 strayed |= outside
-                if strategy > SATURATE and any_lane(outside):
+                if strategy == MIDPOINT:
+                    x = where(outside, 0.5 * (block(parents, b)[i, j] + where(x < lower, lower, upper)), x)
+                elif strategy > SATURATE and any_lane(outside):
                     inside = _moved_inside(strategy, (x - lower) / width, split(key, i * dim + j))
                     x = where(outside, lower + width * inside, x)
                 after[i, j] = x if strategy == NONE else minimum(maximum(x, lower), upper)

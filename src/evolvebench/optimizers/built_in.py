@@ -44,7 +44,7 @@ class BuiltIn(Optimizer):
         return {"kind": self.kind, **self.settings}
 
     def check(self, dim: int, bounds: Bounds, budget: int) -> None:
-        size = self.batch.completed(self.settings, dim, bounds)["population"]
+        size = self.batch.population(self.batch.completed(self.settings, dim, bounds), dim)
         if budget < size:
             raise InputError(f"budget must be at least the population of {self.name}, {size}, not {budget}.")
 
@@ -63,16 +63,16 @@ class BuiltIn(Optimizer):
         return BuiltIn(self.name, self.kind, {**self.settings, "boundary": rule})
 
     def run(self, problem: Problem, keys: Keys, budget: int, deadline: float = math.inf) -> Trace:
-        batch = self.batch(keys=keys, dim=problem.dim, bounds=problem.bounds, settings=self.settings)
+        batch = self.batch(keys=keys, dim=problem.dim, bounds=problem.bounds, settings=self.settings, budget=budget)
         objective, runs = problem.objective(keys), len(keys)
         points, values = np.empty((problem.dim, runs, budget)), np.empty((runs, budget))
-        for done in range(0, budget, batch.size):
+        while (done := batch.spent) < budget:
             if time.time() > deadline:
                 raise OutOfTime
-            now = slice(done, done + batch.size)
-            points[:, :, now] = asked = batch.ask(budget - done)
-            values[:, now] = told = objective(asked)
-            if now.stop < budget:
+            asked = batch.ask(budget - done)
+            points[:, :, done : batch.spent] = asked
+            values[:, done : batch.spent] = told = objective(asked)
+            if batch.spent < budget:
                 batch.tell(told)
         box = problem.bounds if batch.options["boundary"] == "none" else None
         return Trace(points, values, np.full(runs, budget), batch.infeasible, np.zeros(runs, bool), box)

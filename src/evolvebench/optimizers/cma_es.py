@@ -1,5 +1,5 @@
-"""CMA-ES. Equation numbers are those of Hansen, "The CMA Evolution Strategy: A Tutorial"
-(arXiv 1604.00772).
+"""CMA-ES. Constants and equation numbers are those of Hansen, "The CMA Evolution Strategy: A Tutorial",
+in its edition of 2016 (arXiv 1604.00772v1). The edition of 2023 has another c_mu.
 
 `variant=modcma` is the `ModularCMAES` that the SBOX-COST paper ran. It has no negative weights,
 learns the covariance from the steps before their repair, subtracts the h_sigma correction where
@@ -272,8 +272,12 @@ class CmaEs(BatchOptimizer):
         self.steps = self.array(self.size, self.dim)
         self._earned = self.array(self.size)
 
-    def sample(self) -> None:
+    def sample(self) -> int:
         _sample(self.keys, self.generation, self.sigmas, self.vectors, self.matrices, self.steps, self.samples)
+        return self.size
+
+    def parents(self) -> Array:
+        return self.vectors[:, MEAN, None].repeat(self.size, axis=1)
 
     def update(self) -> None:
         state = self.sigmas, self.vectors, self.matrices

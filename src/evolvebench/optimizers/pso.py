@@ -70,10 +70,14 @@ class ParticleSwarm(BatchOptimizer):
         places, velocities, bests = (self.array(self.size, self.dim) for _ in range(3))
         self.state = places, velocities, bests, self.array(self.size, fill=np.inf)
 
-    def sample(self) -> None:
+    def sample(self) -> int:
         if self.generation:
             pulls = self.options["w"], self.options["c1"], self.options["c2"]
             _fly(self.keys, self.generation, *pulls, self.upper - self.lower, *self.state, self.samples)
+        return self.size
+
+    def parents(self) -> Array:
+        return self.state[0]
 
     def update(self) -> None:
         _land(self.generation, self.points, self.values, *self.state)

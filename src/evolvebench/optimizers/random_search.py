@@ -24,9 +24,13 @@ class RandomSearch(BatchOptimizer):
     def prepare(self) -> None:
         pass
 
-    def sample(self) -> None:
+    def sample(self) -> int:
         if self.generation:
             _scatter(self.keys, self.generation, self.lower, self.upper, self.samples)
+        return self.size
+
+    def parents(self) -> Array:
+        return self.samples
 
     def update(self) -> None:
         pass

@@ -141,7 +141,7 @@ class Shade(BatchOptimizer):
         self.used = self.array(2, self.size)
         self._orders = self.array(self.size, dtype=np.int64)
 
-    def sample(self) -> None:
+    def sample(self) -> int:
         if self.generation:
             _make_trials(
                 self.keys,
@@ -156,6 +156,10 @@ class Shade(BatchOptimizer):
                 self.used,
                 self.samples,
             )
+        return self.size
+
+    def parents(self) -> Array:
+        return self.pool
 
     def update(self) -> None:
         _select(
