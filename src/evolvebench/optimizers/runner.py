@@ -39,7 +39,9 @@ def _run_batches(batches: Sequence[_Batch], budget: int, summarise: Summarise, d
     summaries = []
     for batch in batches:
         keys = batch.seeds.keys(batch.side).tiled(batch.problem.count)
-        summaries.append(summarise(batch.optimizer.run(batch.problem, keys, budget, deadline), batch.problem))
+        trace = batch.optimizer.run(batch.problem, keys, budget, deadline)
+        trace.keys = keys
+        summaries.append(summarise(trace, batch.problem))
     return summaries
 
 

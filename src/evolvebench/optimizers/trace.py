@@ -4,7 +4,7 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +29,7 @@ class Trace:
     infeasible: Array  # Samples outside the box, before any repair.
     overran: Array
     box: Bounds | None  # None when every point is known to lie inside.
+    keys: Keys = field(init=False, repr=False)  # The runner adds them, so that a summary can ask for the optima.
 
     @cached_property
     def inside(self) -> Array:

@@ -39,6 +39,7 @@ class Problem(ABC):
     bounds: Bounds = BOUNDS
     count: int = 1
     shift: float = 0.0  # How far each run's copy may be moved, in each coordinate.
+    instanced: bool = False  # Whether each pair of runs has an instance, and so an optimum, of its own.
 
     @abstractmethod
     def objective(self, keys: Keys) -> Objective:
