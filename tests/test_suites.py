@@ -5,8 +5,12 @@ import numpy as np
 import pytest
 from helpers import run, uniform_points
 from optproblems import cec2005
+from scipy import stats
 
-from evolvebench import problem
+from evolvebench import InputError, problem
+from evolvebench.core.seeds import Seeds
+from evolvebench.optimizers.naming import optimizer
+from evolvebench.problems.bbob import Bbob, Mixtures
 from evolvebench.problems.cec2005 import FUNCTIONS
 
 
@@ -47,3 +51,82 @@ def test_what_each_problem_returns_outside_its_box():
     assert problem("sbox:1", 2)(outside) == np.inf
     assert np.isfinite([problem(spec, 2)(outside) for spec in ("bbob:1", "cec2005:21", "x0")]).all()
     assert np.isfinite(problem("sbox:1", 2)([5, -5]))
+
+
+def points_about(optima):
+    """(dim, runs, 36): in the box, around it, and at three distances from each run's optimum."""
+    runs, dim = optima.shape
+    points = uniform_points(runs * 36, dim).reshape(runs, 36, dim)
+    points[:, 15:21] *= 1.5
+    points[:, 21:] = optima[:, None] + points[:, 21:] * np.repeat([0.1, 0.01, 0.001], 5)[:, None]
+    return points.transpose(2, 0, 1).copy()
+
+
+@pytest.mark.parametrize("dim", [2, 3, 10, 70])
+def test_compiled_bbob_agrees_with_ioh_on_each_runs_instance(dim):
+    runs = 9 if dim < 70 else 1
+    ours, keys = Bbob(range(1, 25), dim), Seeds(dim, "tests", runs).keys().tiled(24)
+    optima, lowest, instances = ours.optima(keys), ours.optimal_values(keys), ours.instances(keys)
+    points = points_about(optima)
+    values = ours.objective(keys)(points)
+    for place in range(len(keys)):
+        number = place // runs + 1
+        theirs = ioh.get_problem(number, int(instances[place, number - 1]), dim)
+        assert theirs(optima[place]) == pytest.approx(lowest[place], abs=1e-10), number
+        assert lowest[place] == theirs.optimum.y, number
+        errors = np.array(theirs(points[:, place].T.tolist())) - lowest[place]
+        assert values[place] - lowest[place] == pytest.approx(errors, rel=1e-7, abs=1e-10), number
+
+
+@pytest.mark.parametrize("dim", [2, 10])
+def test_mixtures_agree_with_ioh_on_each_runs_instance(dim):
+    ours, keys = Mixtures(range(1, 61), dim), Seeds(dim, "tests", 2).keys().tiled(60)
+    optima, lowest, instances = ours.optima(keys), ours.optimal_values(keys), ours.instances(keys)
+    points = points_about(optima)
+    values = ours.objective(keys)(points)
+    assert ours.weights.any(axis=0).all()
+    for place in range(len(keys)):
+        weights = ioh.problem.ManyAffine(place // 2 + 1, dim).weights
+        theirs = ioh.problem.ManyAffine(optima[place].tolist(), weights.tolist(), instances[place].tolist(), dim)
+        assert values[place] == pytest.approx(theirs(points[:, place].T.tolist()), rel=1e-5, abs=0)
+        assert lowest[place] == pytest.approx(theirs.optimum.y, rel=1e-5, abs=0)
+
+
+def test_a_plain_call_sees_the_instance_that_ioh_gives_that_name():
+    points = uniform_points(5, 4)
+    assert Bbob([7], 4)(points) == pytest.approx(problem("bbob:7", 4)(points))
+    assert Bbob([7], 4, instance=200_000)(points) == pytest.approx(ioh.get_problem(7, 200_000, 4)(points))
+    expected = np.array([ioh.problem.ManyAffine(number, 4)(points) for number in (3, 200_000)])
+    assert Mixtures([3], 4)(points) == pytest.approx(expected[0])
+    assert Mixtures([3, 200_000], 4).values(points.T) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("family", [Bbob, Mixtures])
+def test_a_pair_shares_an_instance_that_does_not_depend_on_the_batch(family):
+    seeds, together, de = Seeds(0, "tests", 11), family([21, 9, 15], 3), optimizer("de")
+    assert np.array_equal(*(together.optima(seeds.keys(side).tiled(3)) for side in (0, 1)))
+    assert len(np.unique(together.optima(seeds.keys().tiled(3))[:11, 0])) == 11
+    values = de.run(together, seeds.keys().tiled(3), 100).values
+    for function in range(3):
+        alone = de.run(together.part(function, 1), seeds.part(9, 1).keys(), 100).values
+        assert np.array_equal(alone[0], values[11 * function + 9])
+
+
+@pytest.mark.parametrize("suite", ["sbox", "bbob"])
+@pytest.mark.parametrize("dim", [2, 70])
+def test_a_function_of_ioh_has_its_optimal_value_at_its_optimum(suite, dim):
+    keys = Seeds(0, "tests", 1).keys()
+    for function in (problem(f"{suite}:{number}", dim) for number in range(1, 25)):
+        assert function(function.optima(keys)) == pytest.approx(function.optimal_values(keys), abs=1e-10), function
+
+
+def test_the_optima_of_a_mixture_are_uniform():
+    optima = Mixtures([1], 3).optima(Seeds(0, "tests", 1000).keys())
+    assert stats.kstest(optima.ravel(), stats.uniform(-4, 8).cdf).pvalue > 0.001
+
+
+def test_a_number_outside_a_suite_is_refused():
+    with pytest.raises(InputError, match="function of mabbob must be a whole number from 1 to 200,000"):
+        Mixtures([0], 2)
+    with pytest.raises(InputError, match="instance of bbob must be a whole number from 1 to 200,000"):
+        Bbob([1], 2, instance=200_001)

@@ -11,6 +11,7 @@ import numpy as np
 from evolvebench.core.errors import whole
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Keys
+from evolvebench.problems import bbob_instances
 from evolvebench.problems.base import Objective, Problem
 
 FUNCTIONS = tuple(range(1, 25))
@@ -34,7 +35,10 @@ class IohFunction(Problem):
         return ioh_problem(self.suite, self.number, self.dim)
 
     def optima(self, keys: Keys) -> Array:
-        return np.tile(self._function.optimum.x, (len(keys), 1))
+        optimum = self._function.optimum.x
+        if self.number == 19 and self.dim > 64:  # There, the point that `ioh` 0.4.2 names is not the lowest.
+            optimum = bbob_instances.optima(19, np.array([1]), self.dim)[0, :, 0]
+        return np.tile(optimum, (len(keys), 1))
 
     def optimal_values(self, keys: Keys) -> Array:
         return np.full(len(keys), self._function.optimum.y)
