@@ -12,9 +12,9 @@ from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
-from evolvebench.search.confirmed import racing_search
 from evolvebench.search.goals import Differ, Goal, Wins
 from evolvebench.search.racing import RacingSearch
+from evolvebench.search.spaces.formulas import FormulaSpace
 from evolvebench.search.variation import Variation
 
 WORK, SEEDS = 200_000, range(1001, 1025)  # Not the seeds of the study.
@@ -43,7 +43,7 @@ DESIGNS: dict[str, Change] = {
 
 def outcome(goal: Goal, change: Change, seed: int) -> np.ndarray:
     task = Task([optimizer(spec) for spec in DE], shift=0.1)
-    search = change(racing_search(task, goal, seed=seed, work=WORK, runner=Runner()))
+    search = change(FormulaSpace().search(task, goal, seed, WORK, Runner()))
     state = search.run(lambda state: state.work / WORK, lambda state: None)
     top = task.formulas([search.ranked(state.archive)[0].expression])
     evidence = goal.evidence(task, top, Seeds(0, "designs", 2000), Runner()) / 2000

@@ -244,7 +244,7 @@ def test_a_slow_optimizer_gets_fewer_runs_or_a_refusal():
     task, minute = Task([optimizer("pycma")] * 2), sizing.Schedule(0, 60)
     quick, slow = (sizing.affordable_work(task, 1, seconds, 2, minute) for seconds in (0.001, 0.1))
     assert quick == pytest.approx(100 * slow, rel=0.01)
-    assert sizing.default_runs(quick, None) > sizing.default_runs(slow, None) >= 8
+    assert sizing.default_runs(quick, quick) > sizing.default_runs(slow, slow) >= 8
     with pytest.raises(InputError, match="too short"):
         sizing.affordable_work(task, 1, 10.0, 2, minute)
 

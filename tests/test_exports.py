@@ -19,10 +19,7 @@ NASTY = "=<b>a_b 5% \"q\" ''' $x$ \\ é"
 
 
 def rows(*formulas, dim=2):
-    return [
-        {"name": f"{NASTY}{i}", "expression": formula, "dim": dim, "lower": -5, "upper": 5}
-        for i, formula in enumerate(formulas)
-    ]
+    return [exports.Export(f"{NASTY}{i}", formula, dim) for i, formula in enumerate(formulas)]
 
 
 def loaded(code, folder):
@@ -88,7 +85,7 @@ def test_csv_keeps_text_as_text_and_reads_back(tmp_path):
     first, second = csv.DictReader(io.StringIO(content))
     assert (first["name"], first["formula"], second["expression"]) == (f"'{NASTY}0", "'-x0", "-3")
     (tmp_path / "functions.csv").write_text(content, "utf-8")
-    assert [(row["name"], row["problem"]) for row in read_functions(tmp_path / "functions.csv")] == [
+    assert [(row.name, row.problem) for row in read_functions(tmp_path / "functions.csv")] == [
         (f"{NASTY}0", "neg(x0)"),
         (f"{NASTY}1", "-3"),
     ]

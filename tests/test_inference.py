@@ -3,6 +3,8 @@ import pytest
 from scipy import stats
 
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.assess import assess
+from evolvebench.experiment.observe import observe
 from evolvebench.experiment.task import Task
 from evolvebench.measures import inference
 from evolvebench.measures.profiles import profiles
@@ -10,9 +12,12 @@ from evolvebench.measures.wins import win_rates_and_gaps
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.catalog import problem
-from evolvebench.search.judging import judge
 
 TWO_BASINS = "(x0^2 - 16)^2/50 + x0/4 + sin(3*x1)"
+
+
+def judge(task, function, seeds, permutations):
+    return assess(observe(task, function, seeds, Runner(), null=False), permutations).model_dump()
 
 
 def coverage(pair, formula, runs, repeats, truth_runs=10_000):
@@ -20,10 +25,8 @@ def coverage(pair, formula, runs, repeats, truth_runs=10_000):
     task, function = Task([optimizer(spec) for spec in pair], budget=200), problem(formula, 2, shift=0.1)
     truth = {"distance": 0, "win_rate": 0.5, "gap": 0}
     if pair[0] != pair[1]:
-        truth = judge(task, function, Seeds(0, "truth", truth_runs), Runner(), null=False, permutations=1)
-    rows = [
-        judge(task, function, Seeds(i, "tests", runs), Runner(), null=False, permutations=199) for i in range(repeats)
-    ]
+        truth = judge(task, function, Seeds(0, "truth", truth_runs), 1)
+    rows = [judge(task, function, Seeds(i, "tests", runs), 199) for i in range(repeats)]
     shares = {
         name: np.mean([row[f"{name}_low"] <= truth[name] <= row[f"{name}_high"] for row in rows])
         for name in ("distance", "win_rate", "gap")

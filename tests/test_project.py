@@ -14,7 +14,19 @@ from packaging.utils import canonicalize_name
 from evolvebench.optimizers import adapters, naming
 from evolvebench.study.digest import PACKAGE, reached
 
-ORDER = ["core", "problems", "optimizers", "measures", "experiment", "search", "report", "study", "api", "cli"]
+ORDER = [
+    "core",
+    "problems",
+    "optimizers",
+    "measures",
+    "experiment",
+    "search",
+    "pipeline",
+    "report",
+    "study",
+    "api",
+    "cli",
+]
 
 
 def own_imports(nodes):

@@ -1,5 +1,6 @@
 import math
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,21 +10,25 @@ from scipy import stats
 
 from evolvebench import evolve
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.checks import CHECKS, Subject
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
+from evolvebench.pipeline.confirm import confirm, explain
 from evolvebench.problems.catalog import problem
 from evolvebench.problems.evaluator import Program
 from evolvebench.problems.expression import prefix
 from evolvebench.problems.parser import parse
-from evolvebench.search import confirmed
 from evolvebench.search.archive import Archive, Elite, bins_of
-from evolvebench.search.finalists import Selection, distinct
+from evolvebench.search.effort import Effort
+from evolvebench.search.finalists import Selection
 from evolvebench.search.goals import Differ
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_distances, training_seeds
+from evolvebench.search.racing import Design
 from evolvebench.search.simplify import prunings, simplified
+from evolvebench.search.spaces.formulas import FormulaSpace
 from evolvebench.search.stored import StoredState
 from evolvebench.search.variation import Variation, seeded
 from evolvebench.study.tuning import choose
@@ -49,7 +54,7 @@ def paper_search():
 
 
 def racing_search():
-    return confirmed.racing_search(de_task(shift=0.1), Differ(), seed=0, work=2000, runner=Runner())
+    return FormulaSpace().search(de_task(shift=0.1), Differ(), 0, 2000, Runner())
 
 
 def advanced(search, generations, state=None):
@@ -132,7 +137,12 @@ def test_simplifying_keeps_the_values():
 
 def test_pruning_cuts_what_does_not_matter_and_keeps_what_does():
     selection = Selection(
-        task=de_task(shift=0.1), goal=Differ(), seed=0, runs=400, contenders=2, pruning_rounds=6, runner=Runner()
+        task=de_task(shift=0.1),
+        space=FormulaSpace(),
+        goal=Differ(),
+        seed=0,
+        effort=Effort(1, Design(), 400, 2, 6),
+        runner=Runner(),
     )
     core = "(x1 + x1 - x0)*cos(x1 + sin(x1 + x1 - x0))"
     (pruned,) = selection.finalists([parse("x0"), parse(f"7*({core} + cos(3))")], 1)
@@ -141,19 +151,22 @@ def test_pruning_cuts_what_does_not_matter_and_keeps_what_does():
 
 def test_finalists_are_distinct_in_their_values():
     trees = [parse(text) for text in ("x0*x1", "3*x1*x0 + 1", "exp(x0*x1)", "-x0*x1", "sin(x0)")]
-    assert distinct(de_task(), trees, 5) == [trees[0], trees[3], trees[4]]
+    assert FormulaSpace().distinct(de_task(), trees, 5) == [trees[0], trees[3], trees[4]]
 
 
 def test_a_finding_that_needs_the_exact_origin_vanishes_under_a_nudge():
     task, seeds = de_task(), Seeds(0, "tests", 300)
     needle = [parse("-0.01*(x0^2 + x1^2) - exp(-1e30*x0^2)")]
-    found = confirmed.judge_goal(task, Differ(), task.formulas(needle), seeds, Runner())
+    found, subject = (
+        confirm(task, Differ(), task.formulas(needle), seeds, Runner()),
+        Subject(task, lambda task: task.formulas(needle), 0),
+    )
     verdicts = {
-        name: confirmed.check(name, changed, Differ(), changed.formulas(needle), seeds, Runner(), found)["verdict"]
-        for name, changed in confirmed.accident_checks(task)
+        c.check: c.verdict
+        for c in explain(subject, Differ(), found, [replace(CHECKS["nudged_setting"], divisor=1)], seeds, Runner())
     }
     assert verdicts["CR of de:F=0.5 less 2%"] == "holds"
-    assert verdicts["F of de:F=0.5 less 2%"] in ("vanishes", "weakens")
+    assert verdicts["F of de:F=0.5 less 2%"] == "weakens"
 
 
 def test_searching_choosing_and_reporting_share_no_run(monkeypatch):

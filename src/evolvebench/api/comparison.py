@@ -1,38 +1,31 @@
 """`compare`: how two optimizers differ on functions that are given."""
 
-import sys
-
-from tqdm import tqdm
+import shlex
+from typing import Any
 
 from evolvebench.api import inputs
 from evolvebench.api.pilot import pilot
+from evolvebench.api.progress import Console
 from evolvebench.api.results import Comparison
-from evolvebench.core.errors import InputError, whole
+from evolvebench.core.errors import InputError
+from evolvebench.core.options import refuse_unknown, takes
 from evolvebench.core.provenance import versions
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.assess import assess, decide
+from evolvebench.experiment.conduct import conduct_notes
+from evolvebench.experiment.observe import observe
 from evolvebench.experiment.task import Task
-from evolvebench.measures.inference import ALPHA, PERMUTATIONS, holm
+from evolvebench.measures.inference import PERMUTATIONS
 from evolvebench.optimizers.naming import OptimizerLike, optimizer
-from evolvebench.optimizers.runner import Runner
+from evolvebench.optimizers.trace import Optimizer
+from evolvebench.pipeline.findings import Compared
+from evolvebench.pipeline.settings import CompareSettings, Execution, checked_shift
 from evolvebench.problems import catalog
-from evolvebench.problems.base import BOUNDS, Bounds, checked_bounds
-from evolvebench.search.judging import MAX_RUNS, conduct_notes, decide, judge
+from evolvebench.problems.base import BOUNDS, Problem, checked_bounds
 
 
-def compare(
-    first: OptimizerLike,
-    second: OptimizerLike,
-    problem: inputs.Problems,
-    *,
-    dim: int | None = None,
-    budget: int | None = None,
-    runs: int | None = None,
-    seed: int = 0,
-    shift: float | None = None,
-    bounds: Bounds | None = None,
-    jobs: int | None = None,
-    quiet: bool = False,
-) -> Comparison:
+@takes(CompareSettings, Execution)
+def compare(first: OptimizerLike, second: OptimizerLike, problem: inputs.Problems, **options: Any) -> Comparison:
     """Run two optimizers on some functions, and each against itself.
 
     `problem` is a formula, a function of a suite, a suite, a functions.csv, or a list of those.
@@ -42,36 +35,55 @@ def compare(
     >>> compare("de", "random_search", "x0^2 + x1^2", runs=50, quiet=True).rows[0]["different"]
     True
     """
+    refuse_unknown(compare, options)
     pair, given = [optimizer(first), optimizer(second)], inputs.given_problems(problem)
-    compiled = all(side.compiled for side in pair)
-    runs = whole("runs", inputs.first_given(runs, 1000 if compiled else 100), 2, MAX_RUNS)
-    seeds, runner = Seeds(inputs.checked_seed(seed), "compare", runs), Runner(inputs.checked_jobs(jobs))
-    planned = []
-    for entry in inputs.listed_problems(given):
-        try:
-            box = checked_bounds(inputs.first_given(bounds, entry.get("bounds"), BOUNDS))
-            size = inputs.first_given(dim, entry.get("dim"), 2), inputs.first_given(budget, entry.get("budget"), 500)
-            task = Task(pair, *size, box, inputs.checked_shift(shift, box))
-            planned.append((entry, task, catalog.problem(entry["problem"], task.dim, bounds=box, shift=task.shift)))
-        except InputError as error:
-            raise InputError(f"{entry['where']}: {error}") if "where" in entry else error from None
-    options = {"problem": given, "dim": dim, "budget": budget, "runs": runs, "seed": seeds.seed, "shift": shift}
-    command = inputs.command_line(
-        "compare", [side.name for side in pair], {**options, "bounds": bounds and tuple(bounds)}
+    settings, execution = CompareSettings.taken(options), Execution.taken(options)
+    compiled, names = all(side.compiled for side in pair), [side.name for side in pair]
+    settings.runs = settings.runs or (1000 if compiled else 100)
+    seeds, runner, console = (
+        Seeds(settings.seed, "compare", settings.runs),
+        execution.runner(),
+        Console(execution.quiet),
     )
-    about = {"first": pair[0].name, "second": pair[1].name, "shared_starts": compiled, "seed": seeds.seed}
-    record, rows = {"command": command, "versions": versions()}, []
+    planned = [(entry, *_planned(entry, pair, settings)) for entry in inputs.listed_problems(given)]
+    problems = [word for spec in given for word in ("--problem", spec)]
+    command, installed, rows = (
+        shlex.join(["evolvebench", "compare", *names, *problems, *settings.flags()]),
+        versions(),
+        [],
+    )
     permutations = max(PERMUTATIONS, 100 * len(planned))  # So that Holm's correction leaves room below 0.05.
-    for entry, task, function in tqdm(planned, unit="function", disable=quiet or len(planned) == 1, leave=False):
-        setting = {"dim": task.dim, "budget": task.budget, "shift": getattr(function, "shift", 0.0)}
-        figures = judge(task, function, seeds, runner, permutations=permutations)
-        rows.append({"problem": entry["problem"], "name": entry["name"], **about, **setting, **figures})
-    decide(rows)
-    win_p_values = holm([min(2 * min(row["first_wins_p"], row["second_wins_p"]), 1) for row in rows]).tolist()
-    for row, p in zip(rows, win_p_values, strict=True):
-        winner = row["first" if row["win_rate"] > 0.5 else "second"] if p < ALPHA else None
-        row |= {"win_p_value": round(p, 6), "winner": winner, **record}
-    notes = ([] if compiled else pilot(task)[0]) + conduct_notes(rows)
-    for note in () if quiet else notes:
-        print(f"Warning: {note}", file=sys.stderr)
-    return Comparison(rows, notes)
+    with console.progress("Comparing", len(planned)) as progress:
+        for entry, task, function in planned:
+            row = Compared(
+                problem=entry.problem,
+                name=entry.name,
+                first=names[0],
+                second=names[1],
+                shared_starts=compiled,
+                seed=settings.seed,
+                dim=task.dim,
+                budget=task.budget,
+                shift=function.shift,
+                **assess(observe(task, function, seeds, runner), permutations).model_dump(),
+                command=command,
+                versions=installed,
+            )
+            rows.append(row)
+            progress.step()
+    wins = decide([min(2 * min(row.first_wins_p, row.second_wins_p), 1) for row in rows])
+    for row, difference, win in zip(rows, decide([row.distance_p for row in rows]), wins, strict=True):
+        row.p_value, row.different = difference
+        row.win_p_value, row.winner = win.p_value, names[row.win_rate < 0.5] if win.significant else None
+    console.warn(*([] if compiled else pilot(task)[0]), *conduct_notes(rows))
+    return Comparison([row.model_dump() for row in rows], console.notes)
+
+
+def _planned(entry: inputs.Entry, pair: list[Optimizer], settings: CompareSettings) -> tuple[Task, Problem]:
+    try:
+        box = checked_bounds(settings.bounds or entry.bounds or BOUNDS)
+        size = inputs.first_given(settings.dim, entry.dim, 2), inputs.first_given(settings.budget, entry.budget, 500)
+        task = Task(pair, *size, box, checked_shift(settings.shift, box))
+        return task, catalog.problem(entry.problem, task.dim, bounds=box, shift=task.shift)
+    except InputError as error:
+        raise InputError(f"{entry.where}: {error}") if entry.where else error from None

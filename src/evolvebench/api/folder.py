@@ -4,87 +4,115 @@ import hashlib
 import json
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from typing import Self, TypeVar
 
 from evolvebench.api.results import Evolution
 from evolvebench.core import files
 from evolvebench.core.errors import InputError
-from evolvebench.core.files import Record
-from evolvebench.report.exports import EXPORTS
+from evolvebench.optimizers.trace import Optimizer
+from evolvebench.pipeline.result import Checkpoint, Result
+from evolvebench.pipeline.settings import SearchSettings
+from evolvebench.report.exports import EXPORTS, Export
 from evolvebench.report.text import csv_table
 
+Saved = TypeVar("Saved", Checkpoint, Result)
+
 _CHECKPOINT, _RESULT, _REPORT = "search.json", "result.json", "report.html"
-_OWN = (_RESULT, _REPORT, "archive.csv", "checks.csv", *(name for name, _ in EXPORTS.values()), _CHECKPOINT)
+_DERIVED = (_REPORT, "archive.csv", "checks.csv", *(name for name, _ in EXPORTS.values()))
 _CHECKPOINT_SECONDS = 2.0
+# A setting that is not one of these enters a folder's name only when it is changed, so that old folders keep theirs.
+_FIRST_SETTINGS = (
+    *("optimizers", "goal", "protocol", "dim", "budget", "seed", "bounds", "shift", "variables", "primitives"),
+    *("descriptors", "max_nodes", "finalists", "generations", "work", "runs", "time_limit"),
+)
 
 
-def default_folder(settings: Record) -> Path:
+def default_folder(settings: SearchSettings, optimizers: Sequence[Optimizer]) -> Path:
     """The same settings give the same folder, so that the same command resumes."""
-    words = "-".join(re.findall(r"[A-Za-z0-9]+", " ".join(Path(name).name for name in settings["optimizers"])))
-    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:6]
+    words = "-".join(re.findall(r"[A-Za-z0-9]+", " ".join(Path(name).name for name in settings.optimizers)))
+    named = settings.model_dump(exclude_defaults=True) | settings.model_dump(include=set(_FIRST_SETTINGS))
+    named["identities"] = [optimizer.released_identity() for optimizer in optimizers]
+    digest = hashlib.sha256(json.dumps(named, sort_keys=True).encode()).hexdigest()[:6]
     return Path("evolvebench-out", f"{words[:60]}-{digest}")
 
 
 class Folder:
-    """With no path, it keeps nothing."""
+    """A context in which no other command can use the folder. With no path, it keeps nothing."""
 
-    def __init__(self, path: Path | None, settings: Record, overwrite: bool) -> None:
-        self.path, self._settings, self._saved_at = path, json.loads(json.dumps(settings)), 0.0
-        self.checkpoint: Record | None = None
-        self.result: Record | None = None
-        if path is None:
+    def __init__(
+        self, path: Path | None, settings: SearchSettings, optimizers: Sequence[Optimizer], overwrite: bool
+    ) -> None:
+        self.path, self._settings, self._optimizers, self._overwrite = path, settings, optimizers, overwrite
+        self.checkpoint: Checkpoint | None = None
+        self.result: Result | None = None
+        self._saved_at = 0.0
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            if self.path:
+                stack.enter_context(files.claimed(self.path))
+                self._open(self.path)
+            self._held = stack.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._held.close()
+
+    def _open(self, path: Path) -> None:
+        present = [name for name in (_RESULT, *_DERIVED, _CHECKPOINT) if (path / name).exists()]
+        if _RESULT in present and _CHECKPOINT in present:  # A search that is to replace the result was stopped.
+            with suppress(InputError):
+                self.checkpoint = self._matching(Checkpoint.load(path / _CHECKPOINT))
+        if self._overwrite or self.checkpoint:
             return
-        if path.exists() and not path.is_dir():
-            raise InputError(f"{path} is a file. The output needs a folder.")
-        present = [name for name in _OWN if (path / name).exists()]
-        if overwrite:
-            for name in present:
-                (path / name).unlink()
-        elif _RESULT in present:
-            self.result = self._opened(path / _RESULT, "evolution")
+        if _RESULT in present:
+            self.result = self._matching(Result.load(path / _RESULT))
         elif _CHECKPOINT in present:
-            self.checkpoint = self._opened(path / _CHECKPOINT, "checkpoint")
+            self.checkpoint = self._matching(Checkpoint.load(path / _CHECKPOINT))
         elif present:
             raise InputError(f"{path} already holds {', '.join(present)}. Choose another --out, or add --overwrite.")
 
-    def _opened(self, path: Path, kind: str) -> Record:
-        record = files.load(path, kind)
-        old = record["settings"]
-        if changed := [key for key in old if old[key] != self._settings.get(key)]:
-            key = changed[0]
-            what = (
-                "an optimizer's code has changed"
-                if key == "identities"
-                else f"{key} was {old[key]}, not {self._settings.get(key)}"
-            )
+    def _matching(self, stored: Saved) -> Saved:
+        old, new = (each.model_dump(mode="json", exclude={"identities"}) for each in (stored.settings, self._settings))
+        changes = [f"{key} was {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
+        identities = zip(self._optimizers, stored.settings.identities, strict=False)
+        if not all(optimizer.matches(identity) for optimizer, identity in identities):
+            changes.append("an optimizer's code has changed")
+        if changes:
             raise InputError(
-                f"{path.parent} holds a search with other settings: {what}. Choose another --out, or add --overwrite."
+                f"{self.path} holds a search with other settings: {changes[0]}. "
+                "Choose another --out, or add --overwrite."
             )
-        return record
+        return stored
 
     def due(self) -> bool:
         return self.path is not None and time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
 
-    def save(self, checkpoint: Record) -> None:
+    def save(self, checkpoint: Checkpoint) -> None:
         if self.path:
-            files.store(self.path / _CHECKPOINT, "checkpoint", {"settings": self._settings, **checkpoint})
+            checkpoint.save(self.path / _CHECKPOINT)
             self._saved_at = time.monotonic()
 
-    def finish(self, record: Record, report: bool) -> Evolution:
+    def finish(self, result: Result, report: bool) -> Evolution:
         """A finished search only gets back the files that are missing, since the user may have edited the others."""
-        evolution = Evolution(record, self.path)
+        evolution = Evolution(result.model_dump(mode="json"), self.path)
         if self.path is None:
             return evolution
+        if self.result is None:  # Only now do older results go. These files can be made again from result.json.
+            for name in _DERIVED:
+                (self.path / name).unlink(missing_ok=True)
+            result.save(self.path / _RESULT)
+            (self.path / _CHECKPOINT).unlink(missing_ok=True)
+        functions = [Export.of_row(row) for row in evolution.rows]
         writers: dict[str, Callable[[], str]] = {
-            **{name: partial(write, evolution.rows, record["command"]) for name, write in EXPORTS.values()},
+            **{name: partial(write, functions, result.command) for name, write in EXPORTS.values()},
             "archive.csv": partial(csv_table, evolution.archive_rows, ["winner", "expression"]),
             "checks.csv": partial(csv_table, evolution.check_rows, ["name", "check", "verdict"]),
         }
-        if self.result is None:
-            files.store(self.path / _RESULT, "evolution", record)
-        (self.path / _CHECKPOINT).unlink(missing_ok=True)
         for name, write in (writers | ({_REPORT: evolution.html} if report else {})).items():
             if not (self.path / name).exists():
                 files.write_file(self.path / name, write())

@@ -3,13 +3,13 @@
 import csv
 import os
 import re
-import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from evolvebench.core.errors import InputError, real, shorten, whole
-from evolvebench.core.files import Record, check_version
+from evolvebench.core.errors import InputError, shorten
+from evolvebench.core.files import check_version
 from evolvebench.problems.base import Bounds
 from evolvebench.problems.catalog import SUITES
 
@@ -20,31 +20,19 @@ _MAX_FILE = 20 * 2**20
 _NUMBERS = ("dim", "budget", "lower", "upper", "format_version")
 
 
-def checked_jobs(jobs: int | None) -> int:
-    if jobs is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return whole("jobs", jobs, 1, 1024)
+@dataclass(frozen=True)
+class Entry:
+    """A function that the user named. A row of a file may say how to run it."""
+
+    problem: str
+    name: str
+    where: str | None = None
+    dim: int | None = None
+    budget: int | None = None
+    bounds: Bounds | None = None
 
 
-def checked_seed(seed: int) -> int:
-    return whole("seed", seed, 0, 2**63 - 1)
-
-
-def checked_shift(shift: float | None, bounds: Bounds) -> float:
-    width = bounds[1] - bounds[0]
-    return width / 100 if shift is None else real("shift", shift, 0, width / 2)
-
-
-def command_line(name: str, arguments: Sequence[str], options: Mapping[str, Any]) -> str:
-    """A list stands for an option that is repeated, and a tuple for one with several values."""
-    words = ["evolvebench", name, *arguments]
-    for option, value in options.items():
-        for item in value if isinstance(value, list) else [] if value is None else [value]:
-            words += [f"--{option.replace('_', '-')}", *map(str, item if isinstance(item, tuple) else [item])]
-    return shlex.join(words)
-
-
-def read_functions(path: Path) -> list[Record]:
+def read_functions(path: Path) -> list[Entry]:
     """The rows of a functions.csv. Only `expression` is needed, and lines above the header are passed over."""
     try:
         if path.stat().st_size > _MAX_FILE:
@@ -81,10 +69,10 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     raise InputError(f"{path} has no column named 'expression'.")
 
 
-def _row(where: str, header: list[str], cells: list[str]) -> Record:
+def _row(where: str, header: list[str], cells: list[str]) -> Entry:
     if any(cells[len(header) :]):
         raise InputError(f"{where} has more fields than the header. Put a formula that holds commas in double quotes.")
-    row: Record = {name: cell.removeprefix("'") for name, cell in zip(header, cells, strict=False) if cell}
+    row: dict[str, Any] = {name: cell.removeprefix("'") for name, cell in zip(header, cells, strict=False) if cell}
     if "expression" not in row:
         raise InputError(f"{where} has no expression.")
     if "format_version" in header[len(cells) :] and len(cells) > header.index("expression") + 1:
@@ -98,9 +86,10 @@ def _row(where: str, header: list[str], cells: list[str]) -> Record:
             raise InputError(f"{where}: {name} must be a plain number, not {shorten(row[name])!r}.") from None
         row[name] = int(value) if value.is_integer() else value
     check_version(where, row.get("format_version", 1))
-    bounds = {"bounds": (row["lower"], row["upper"])} if {"lower", "upper"} <= row.keys() else {}
-    kept: Record = {name: row[name] for name in ("dim", "budget") if name in row}
-    return {"problem": row["expression"], "name": row.get("name", row["expression"]), "where": where, **kept, **bounds}
+    bounds = (row["lower"], row["upper"]) if {"lower", "upper"} <= row.keys() else None
+    return Entry(
+        row["expression"], row.get("name", row["expression"]), where, row.get("dim"), row.get("budget"), bounds
+    )
 
 
 def given_problems(problems: Problems) -> list[str]:
@@ -110,16 +99,15 @@ def given_problems(problems: Problems) -> list[str]:
     return [os.fspath(item) for item in items]
 
 
-def listed_problems(items: Sequence[str]) -> list[Record]:
-    """One entry for each function, with `problem` and `name`. A file's may add dim, budget and bounds."""
-    entries: list[Record] = []
+def listed_problems(items: Sequence[str]) -> list[Entry]:
+    entries: list[Entry] = []
     for item in items:
         if (suite := item.strip().lower()) in SUITES:
-            entries += [{"problem": f"{suite}:{n}", "name": f"{suite}:{n}"} for n in SUITES[suite]]
+            entries += [Entry(f"{suite}:{n}", f"{suite}:{n}") for n in SUITES[suite]]
         elif suite.endswith((".csv", ".tsv", ".txt")):
             entries += read_functions(Path(item).expanduser())
         else:
-            entries.append({"problem": item, "name": item})
+            entries.append(Entry(item, item))
     if len(entries) > MAX_FUNCTIONS:
         raise InputError(f"{len(entries):,} functions are too many: the limit is {MAX_FUNCTIONS:,}.")
     return entries

@@ -1,21 +1,25 @@
 """What `evolve` and `compare` return. pandas and Matplotlib load only when a table or a plot is asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evolvebench.core.errors import InputError
-from evolvebench.core.files import PathLike, Record, load
+from evolvebench.core.errors import InputError, shorten
+from evolvebench.core.files import PathLike
+from evolvebench.pipeline.findings import Compared, Finalist
+from evolvebench.pipeline.result import Result
 from evolvebench.report import text, wording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-_NESTED = ("checks", "pictures", "search")
+_NESTED = {"checks", "pictures", "search"}
 
 
-def _frame(rows: list[Record]) -> "DataFrame":
+def _frame(rows: list[dict[str, Any]]) -> "DataFrame":
     from pandas import DataFrame
 
     return DataFrame(rows)
@@ -34,17 +38,17 @@ def _aligned(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in (header, *rows))
 
 
-def _figures(rows: list[Record]) -> str:
+def _figures(rows: Sequence[Compared | Finalist]) -> str:
     header = ["function", "d", "null d", "win rate", "gap", "p", "different"]
     lines = [
         [
-            row["name"] if len(row["name"]) <= 40 else row["name"][:37] + "...",
-            text.with_interval(row, "distance"),
-            text.number(row["null_distance"]),
-            text.with_interval(row, "win_rate"),
-            text.number(row["gap"]),
-            text.p_text(row["p_value"]),
-            "yes" if row["different"] else "no",
+            shorten(row.name, 40),
+            text.with_interval(vars(row), "distance"),
+            text.number(row.null_distance),
+            text.with_interval(vars(row), "win_rate"),
+            text.number(row.gap),
+            text.p_text(row.p_value),
+            "yes" if row.different else "no",
         ]
         for row in rows
     ]
@@ -53,8 +57,12 @@ def _figures(rows: list[Record]) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    rows: list[Record]  # One for each problem, as `compare --json` prints them.
+    rows: list[dict[str, Any]]  # One for each problem, as `compare --json` prints them.
     notes: list[str]
+
+    @cached_property
+    def _typed(self) -> list[Compared]:
+        return [Compared(**row) for row in self.rows]
 
     @property
     def table(self) -> "DataFrame":
@@ -65,16 +73,14 @@ class Comparison:
         from evolvebench.report.findings import comparison_figure
 
         with styled():
-            return _showable(comparison_figure(self.rows))
+            return _showable(comparison_figure(self._typed))
 
     def __repr__(self) -> str:
-        row, count = self.rows[0], sum(row["different"] for row in self.rows)
+        row, count = self._typed[0], sum(row.different for row in self._typed)
         verdict = f"They differ on {count} of {len(self.rows)}." if count else "No difference found."
-        starts = "shared" if row["shared_starts"] else "not shared"
-        about = (
-            f"Wins are those of {row['first']} against {row['second']}, over {row['runs']:,} runs with starts {starts}."
-        )
-        return f"{_figures(self.rows)}\n\n{about} Brackets hold 95% intervals.\n{verdict}"
+        starts = "shared" if row.shared_starts else "not shared"
+        about = f"Wins are those of {row.first} against {row.second}, over {row.runs:,} runs with starts {starts}."
+        return f"{_figures(self._typed)}\n\n{about} Brackets hold 95% intervals.\n{verdict}"
 
     def _repr_html_(self) -> str:
         columns = [
@@ -93,46 +99,51 @@ class Comparison:
 
 @dataclass(frozen=True, repr=False)
 class Evolution:
-    record: Record  # The content of result.json.
+    record: dict[str, Any]  # The content of result.json.
     out: Path | None = None
 
     @classmethod
     def load(cls, folder: PathLike) -> "Evolution":
         """Open what `evolve` wrote to its `out`."""
-        return cls(load(Path(folder, "result.json"), "evolution"), Path(folder))
+        return cls(Result.load(Path(folder, "result.json")).model_dump(mode="json"), Path(folder))
+
+    @cached_property
+    def _result(self) -> Result:
+        return Result(**self.record)
 
     @property
     def finding(self) -> str:
-        return "\n".join(wording.findings(self.record))
+        return "\n".join(wording.findings(self._result))
 
     @property
     def different(self) -> bool:
-        return any(row["different"] for row in self.rows)
+        return any(row.different for row in self._result.finalists)
 
     @property
     def notes(self) -> list[str]:
-        return list(self.record["notes"])
+        return list(self._result.notes)
 
     @property
-    def rows(self) -> list[Record]:
-        return [{key: value for key, value in row.items() if key not in _NESTED} for row in self.record["finalists"]]
+    def rows(self) -> list[dict[str, Any]]:
+        return [row.model_dump(exclude=_NESTED) for row in self._result.finalists]
 
     @property
-    def check_rows(self) -> list[Record]:
-        return [{"name": row["name"], **check} for row in self.record["finalists"] for check in row["checks"]]
+    def check_rows(self) -> list[dict[str, Any]]:
+        finalists = self._result.finalists
+        return [{"name": row.name, **check.model_dump(exclude={"error"})} for row in finalists for check in row.checks]
 
     @property
-    def archive_rows(self) -> list[Record]:
+    def archive_rows(self) -> list[dict[str, Any]]:
         return [
             {
-                "winner": search["winner"],
-                "expression": elite["expression"],
-                **dict(zip(self.record["settings"]["descriptors"], elite["features"], strict=True)),
-                "search_effect": elite["notes"].get("effect", elite["score"]),
-                "search_runs": elite["runs"],
+                "winner": search.winner,
+                "expression": elite.expression,
+                **dict(zip(self._result.settings.descriptors, elite.features, strict=True)),
+                "search_effect": elite.effect,
+                "search_runs": elite.runs,
             }
-            for search in self.record["searches"]
-            for elite in sorted(search["archive"], key=lambda elite: -elite["score"])
+            for search in self._result.searches
+            for elite in sorted(search.archive, key=lambda elite: -elite.score)
         ]
 
     @property
@@ -154,21 +165,21 @@ class Evolution:
 
         if not 0 <= finalist < len(self.rows):
             raise InputError(f"There are {len(self.rows)} finalists, so none has the index {finalist}.")
-        row = self.record["finalists"][finalist]
         with styled():
-            return _showable(finalist_figure(row, self.record["searches"][row["search"]]["baseline"], row["pictures"]))
+            return _showable(finalist_figure(self._result, self._result.finalists[finalist]))
 
     def html(self) -> str:
         from evolvebench.report.html import html_report
 
-        return html_report(self.record)
+        return html_report(self._result)
 
     def __repr__(self) -> str:
         from evolvebench.problems.parser import parse
         from evolvebench.report.notation import typed
 
-        formulas = "\n".join(f"{row['name']} = {typed(parse(row['expression']))}" for row in self.rows)
-        return f"{self.finding}\n\n{_figures(self.rows)}\n\n{formulas}" if self.rows else self.finding
+        rows = self._result.finalists
+        formulas = "\n".join(f"{row.name} = {typed(parse(row.expression))}" for row in rows)
+        return f"{self.finding}\n\n{_figures(rows)}\n\n{formulas}" if rows else self.finding
 
     def _repr_html_(self) -> Any:
         from html import escape

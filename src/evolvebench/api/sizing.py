@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from evolvebench.core.errors import InputError
 from evolvebench.experiment.task import Task
-from evolvebench.search.confirmed import Effort
+from evolvebench.pipeline.settings import MIN_WORK
 
-MIN_WORK = 40
 _SEARCH_ENDS, _CHOICE_ENDS = 0.6, 0.75  # Shares of the time. The rest is for confirmation.
 
 
@@ -34,13 +33,6 @@ class Schedule:
         return self._at(_CHOICE_ENDS)
 
 
-def default_work(task: Task, searches: int) -> int:
-    """Twenty or thirty seconds of CPU time for built-in optimizers, and a minute or two for typical outside ones."""
-    coordinates = task.budget * task.dim * (len(task.optimizers) / 2 if searches > 1 else 1)
-    most = 600_000 if task.compiled else 4000
-    return int(max(min(most, most * 1000 / coordinates), 300))
-
-
 def affordable_work(task: Task, searches: int, run_seconds: float, jobs: int, schedule: Schedule) -> int:
     """The work of each search, if one run of every optimizer takes `run_seconds`."""
     # Breeding and descriptors weigh on built-in optimizers, and do not spread over the cores.
@@ -54,7 +46,6 @@ def affordable_work(task: Task, searches: int, run_seconds: float, jobs: int, sc
     return min(work, 10**9)
 
 
-def default_runs(work: int, generations: int | None) -> int:
+def default_runs(work: int, spent: int) -> int:
     """The runs that confirm a finalist. Confirmation then costs somewhat less than the search."""
-    spent = generations * Effort.of(work).generation_work if generations else work
     return min(max(spent // 40, min(work // 100, 200), min(max(work // 5, 8), 24)), 1000)

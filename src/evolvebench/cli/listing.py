@@ -5,12 +5,12 @@ import inspect
 
 from evolvebench.api.inputs import first_given, listed_problems
 from evolvebench.core.errors import InputError
-from evolvebench.core.files import Record
 from evolvebench.optimizers.adapters import ADAPTERS
 from evolvebench.optimizers.built_in import CLASSES, batch_class
 from evolvebench.problems.base import BOUNDS, Bounds
 from evolvebench.problems.catalog import problem
 from evolvebench.problems.formulas import Formulas
+from evolvebench.report.exports import Export
 
 
 def optimizer_list() -> str:
@@ -32,17 +32,14 @@ def optimizer_list() -> str:
     )
 
 
-def exported_rows(spec: str, dim: int | None, bounds: Bounds | None) -> list[Record]:
-    rows: dict[str, Record] = {}
+def exported_rows(spec: str, dim: int | None, bounds: Bounds | None) -> list[Export]:
+    rows: dict[str, Export] = {}
     for number, entry in enumerate(listed_problems([spec]), 1):
-        box = first_given(bounds, entry.get("bounds"), BOUNDS)
-        function = problem(entry["problem"], first_given(dim, entry.get("dim"), 2), bounds=box)
+        function = problem(entry.problem, first_given(dim, entry.dim, 2), bounds=bounds or entry.bounds or BOUNDS)
         if not isinstance(function, Formulas):
             raise InputError(f"{function.name} has no formula to export.")
-        name = f"f{number}" if entry["name"] == entry["problem"] else entry["name"]
+        name = f"f{number}" if entry.name == entry.problem else entry.name
         if name in rows:
             raise InputError(f"Two functions of {spec} are named {name!r}.")
-        lower, upper = function.bounds
-        rows[name] = {"name": name, "expression": function.name, "dim": function.dim, "lower": lower, "upper": upper}
-        rows[name] |= {"budget": entry.get("budget")}
+        rows[name] = Export(name, function.name, function.dim, *function.bounds, {"budget": entry.budget})
     return list(rows.values())

@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from evolvebench import __version__
+from evolvebench.cli.flags import Command
 from evolvebench.core.errors import InputError, OptimizerError
-from evolvebench.core.files import write_file
 
 
 class _Commands(click.Group):
@@ -39,60 +39,18 @@ def main() -> None:
     """
 
 
-def _seconds(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
-    if not (match := re.fullmatch(r"(\d+\.?\d*)\s*(s|m|min|h|)", text.strip().lower())):
-        raise click.BadParameter(f"{text!r} is not a time such as 90, 90s, 5m or 1h.")
-    return float(match[1]) * {"m": 60, "h": 3600}.get(match[2][:1], 1)
-
-
-def _options(*options: Callable[..., Any]) -> Callable[..., Any]:
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-_space = _options(
-    click.option("--dim", type=int, help="Dimensions.  [default: 2]"),
-    click.option("--bounds", type=(float, float), metavar="LOW HIGH", help="The box.  [default: -5 5]"),
-)
-_running = _options(
-    _space,
-    click.option("--budget", type=int, help="Evaluations in one run.  [default: 500]"),
-    click.option("--shift", type=float, help="Each run sees a formula moved by up to this.  [default: 1% of the box]"),
-    click.option("--runs", type=int, help="Runs of each optimizer behind a reported figure."),
-    click.option("--seed", type=int, help="[default: 0]"),
-    click.option("--jobs", "-j", type=int, help="Processes. They never change a result.  [default: all cores]"),
-    click.option("--quiet", "-q", is_flag=True, help="No progress bars or warnings."),
-)
+def _space(command: Callable[..., Any]) -> Callable[..., Any]:
+    dim = click.option("--dim", type=int, help="Dimensions.  [default: 2]")
+    bounds = click.option("--bounds", type=(float, float), metavar="LOW HIGH", help="The box.  [default: -5 5]")
+    return dim(bounds(command))
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-@main.command()
+@main.command(cls=Command)
 @click.argument("optimizers", nargs=-1, required=True, metavar="A B [C ...]")
-@click.option("--goal", metavar="GOAL", help="differ, first-wins, second-wins or each-wins.  [default: differ]")
-@click.option("--protocol", metavar="NAME", help="confirmed or paper.  [default: confirmed]")
-@_running
-@click.option("--time-limit", callback=_seconds, metavar="TIME", help="For the whole command: 90, 90s, 5m or 1h.")
-@click.option("--work", type=int, help="Runs of each optimizer that the search may spend.")
-@click.option("--generations", type=int, help="Stop after this many generations instead.")
-@click.option("--primitives", help="From add,sub,mul,div,pow,neg,sqrt,sin,cos,abs,exp,log.  [default: the paper's]")
-@click.option(
-    "--descriptors", help="Up to 3 of fdc,neutrality,ruggedness,separability,edge,size.  [default: the first two]"
-)
-@click.option("--variables", type=int, help="Variables that a formula may use.  [default: 2]")
-@click.option("--max-nodes", type=int, help="The largest formula.  [default: 25 under confirmed]")
-@click.option("--finalists", type=int, help="Formulas to confirm.  [default: 3]")
-@click.option("--out", type=click.Path(path_type=Path), help="[default: a folder in evolvebench-out/]")
-@click.option("--overwrite", is_flag=True, help="Start afresh, and replace the search in --out.")
-@click.option("--no-report", is_flag=True, help="Write the data files alone.")
 def evolve(optimizers: tuple[str, ...], **options: Any) -> None:
     """Find formulas on which optimizers differ, or on which one wins."""
     from evolvebench.api.evolution import evolve
@@ -101,7 +59,7 @@ def evolve(optimizers: tuple[str, ...], **options: Any) -> None:
     click.echo(f"{result}\n\nResults are in {result.out}{'' if options['no_report'] else '. Open report.html there.'}")
 
 
-@main.command()
+@main.command(cls=Command)
 @click.argument("first")
 @click.argument("second")
 @click.option(
@@ -112,7 +70,6 @@ def evolve(optimizers: tuple[str, ...], **options: Any) -> None:
     metavar="SPEC",
     help="A formula, sbox:3, a suite (cec2005, sbox, bbob) or a functions.csv. It can be repeated.",
 )
-@_running
 @click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each problem.")
 def compare(first: str, second: str, as_json: bool, **options: Any) -> None:
     """Measure how two optimizers differ on given functions."""
@@ -158,6 +115,7 @@ def plot(problem: str, dim: int | None, bounds: tuple[float, float] | None, out:
 def export(problem: str, dim: int | None, bounds: tuple[float, float] | None, kind: str, out: Path | None) -> None:
     """Write a formula, or those of a functions.csv, for use elsewhere."""
     from evolvebench.cli.listing import exported_rows
+    from evolvebench.core.files import write_file
     from evolvebench.report.exports import EXPORTS
 
     content = EXPORTS[kind][1](exported_rows(problem, dim, bounds), shlex.join(["evolvebench", *sys.argv[1:]]))

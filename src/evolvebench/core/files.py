@@ -4,9 +4,12 @@ import gzip
 import json
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from evolvebench.core.errors import InputError
@@ -58,6 +61,22 @@ def write_file(path: PathLike, content: str | bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Make the folder, and keep other commands out of it."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. The output needs a folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another command is writing to {folder}. Wait for it, or choose another --out.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}.") from error
+    with held:
+        yield
 
 
 def store(path: PathLike, kind: str, content: Record) -> None:

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from evolvebench.core.jit import kernel
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import derive
-from evolvebench.problems.base import Bounds
-from evolvebench.problems.formulas import Formulas
+from evolvebench.problems.base import Bounds, Problem
 
 _ROUNDING = 1e-12  # Values that differ by less than this share of their size are the same value.
 _GROUP = 8  # Functions evaluated at a time, so that their values stay in the cache.
@@ -85,14 +85,32 @@ class Probe:
         return np.hstack([a, b, np.where(swap, b, a), np.where(swap, a, b)])
 
 
-class Survey:
-    """Some formulas on a probe. A feature is NaN for a formula that is not finite there."""
+class Descriptor(NamedTuple):
+    measure: Callable[["Survey"], Array]
+    low: float
+    high: float  # Larger values share the last bin.
 
-    def __init__(self, formulas: Formulas, probe: Probe, which: slice = slice(None)) -> None:
-        self._formulas, self._probe, self._which = formulas, probe, which
+
+FEATURES: dict[str, Descriptor] = {}
+Method = TypeVar("Method", bound=Callable[..., Array])
+
+
+def descriptor(low: float, high: float) -> Callable[[Method], Method]:
+    def register(method: Method) -> Method:
+        FEATURES[method.__name__] = Descriptor(method, low, high)
+        return method
+
+    return register
+
+
+class Survey:
+    """Some functions on a probe. To add a descriptor, add a method. It gives NaN for a function that is not finite."""
+
+    def __init__(self, problem: Problem, probe: Probe, which: slice = slice(None)) -> None:
+        self._problem, self._probe, self._which = problem, probe, which
 
     def _on(self, points: Array) -> Array:
-        return self._formulas.program.every(points, self._which)
+        return self._problem.some_values(points, self._which)
 
     @cached_property
     def _sampled(self) -> Array:
@@ -102,6 +120,7 @@ class Survey:
     def _walked(self) -> Array:
         return self._on(self._probe.walk)
 
+    @descriptor(-1.0, 1.0)
     def fdc(self) -> Array:
         """The correlation of the value with the distance to the best sample. 0 for a constant."""
         values = self._sampled
@@ -111,12 +130,14 @@ class Survey:
         _fdc_kernel(self._probe.points, values, best, scales, np.empty(values.shape[1]), out)
         return np.where(np.isfinite(high - low), out.round(10), np.nan)
 
+    @descriptor(0.0, 1.0)
     def neutrality(self) -> Array:
         """The share of the walk's steps that change the value by less than epsilon."""
         out = np.empty(len(self._walked))
         _neutral_steps(self._walked, self._probe.epsilon, out)
         return out
 
+    @descriptor(0.0, 1.0)
     def ruggedness(self) -> Array:
         """One minus the correlation of values ten steps apart on the walk, cut to [0, 1]."""
         values = _scaled(self._walked)
@@ -124,12 +145,14 @@ class Survey:
         change = ((values[:, lag:] - values[:, :-lag]) ** 2).mean(axis=1)
         return np.minimum(change / np.maximum(2 * values.var(axis=1), 1e-300), 1.0)
 
+    @descriptor(0.0, 1.0)
     def separability(self) -> Array:
         """1 for a sum of functions of one coordinate, and less as the coordinates interact."""
         a, b, c, d = np.split(_scaled(self._on(self._probe.rectangles)), 4, axis=1)
         mixed = np.abs((a - c) - (d - b)).sum(axis=1)
         return (1 - mixed / np.maximum((np.abs(a - c) + np.abs(d - b)).sum(axis=1), 1e-300)).round(10)
 
+    @descriptor(0.0, 1.0)
     def edge(self) -> Array:
         """The best sample's distance from the nearest bound: 0 on the edge, 1 at the centre."""
         lower, upper = self._probe.bounds
@@ -137,9 +160,10 @@ class Survey:
         nearest = np.minimum(best - lower, upper - best).min(axis=0) * 2 / (upper - lower)
         return np.where(np.isfinite(self._sampled).all(axis=1), nearest, np.nan)
 
+    @descriptor(0.0, 40.0)
     def size(self) -> Array:
         """The number of nodes."""
-        return np.array([len(expression) for expression in self._formulas.expressions[self._which]], float)
+        return np.array(self._problem.sizes[self._which], float)
 
 
 def _scaled(values: Array) -> Array:
@@ -148,24 +172,13 @@ def _scaled(values: Array) -> Array:
     return (values - low) / np.where(high - low > _ROUNDING * np.abs(high), high - low, np.inf)
 
 
-# name: (how to measure it, its lowest value, its highest). Larger sizes share the last bin.
-FEATURES: dict[str, tuple[Callable[[Survey], Array], float, float]] = {
-    "fdc": (Survey.fdc, -1.0, 1.0),
-    "neutrality": (Survey.neutrality, 0.0, 1.0),
-    "ruggedness": (Survey.ruggedness, 0.0, 1.0),
-    "separability": (Survey.separability, 0.0, 1.0),
-    "edge": (Survey.edge, 0.0, 1.0),
-    "size": (Survey.size, 0.0, 40.0),
-}
-
-
-def features(formulas: Formulas, probe: Probe, names: Sequence[str]) -> Array:
-    """(formulas, names)"""
-    out = np.empty((formulas.count, len(names)))
+def features(problem: Problem, probe: Probe, names: Sequence[str]) -> Array:
+    """(functions, names)"""
+    out = np.empty((problem.count, len(names)))
     with np.errstate(all="ignore"):
-        for first in range(0, formulas.count, _GROUP):
+        for first in range(0, problem.count, _GROUP):
             which = slice(first, first + _GROUP)
-            group = Survey(formulas, probe, which)
+            group = Survey(problem, probe, which)
             for column, name in enumerate(names):
-                out[which, column] = FEATURES[name][0](group)
+                out[which, column] = FEATURES[name].measure(group)
     return out

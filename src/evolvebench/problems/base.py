@@ -53,6 +53,18 @@ class Problem(ABC):
         """(runs,): the value there, if that is known."""
         return None
 
+    @property
+    def smallest_dim(self) -> int:
+        return 2
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of nodes in each function's tree."""
+        return [1] * self.count
+
+    def rotated(self, seed: int) -> "Problem":
+        raise InputError(f"{self.name} cannot be rotated.")
+
     def part(self, first: int, count: int) -> "Problem":
         """Some of the functions."""
         return self
@@ -60,6 +72,11 @@ class Problem(ABC):
     def values(self, x: Array) -> Array:
         """Every function, unshifted, on the same (dim, n) points. Gives (count, n)."""
         return self.objective(Seeds(0, "values", 1).keys())(x[:, None, :])
+
+    def some_values(self, x: Array, which: slice) -> Array:
+        """The rows `which` of `values`."""
+        first, end, _ = which.indices(self.count)
+        return self.part(first, end - first).values(x)
 
     def __call__(self, points: ArrayLike) -> Any:
         """The n values at an (n, dim) array of points, or the value at one point."""

@@ -10,7 +10,7 @@ from evolvebench.core.random_numbers import SHIFT, uniforms
 from evolvebench.core.seeds import Keys, derive
 from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
 from evolvebench.problems.evaluator import Program
-from evolvebench.problems.expression import Expression, prefix
+from evolvebench.problems.expression import Expression, prefix, variable_count
 
 
 class Formulas(Problem):
@@ -45,6 +45,17 @@ class Formulas(Problem):
         chosen = self.expressions[first : first + count]
         return Formulas(chosen, self.dim, bounds=self.bounds, shift=self.shift, rotation=self.rotation)
 
+    @property
+    def smallest_dim(self) -> int:
+        return max(map(variable_count, self.expressions))
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(expression) for expression in self.expressions]
+
+    def rotated(self, seed: int) -> "Formulas":
+        return Formulas(self.expressions, self.dim, bounds=self.bounds, shift=self.shift, rotation=seed)
+
     def objective(self, keys: Keys) -> Objective:
         @cache
         def offsets(n: int) -> Array:
@@ -62,6 +73,9 @@ class Formulas(Problem):
 
     def values(self, x: Array) -> Array:
         return self.program.every(self._rotated(x))
+
+    def some_values(self, x: Array, which: slice) -> Array:
+        return self.program.every(self._rotated(x), which)
 
     def _rotated(self, x: Array) -> Array:
         if self.rotation is None:

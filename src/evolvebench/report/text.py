@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from evolvebench.core.files import FORMAT_VERSION
+from evolvebench.core.formatting import number as number
+from evolvebench.core.formatting import p_text as p_text
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
@@ -69,14 +71,6 @@ def latex_table(header: Sequence[object], rows: Sequence[Sequence[object]], capt
             *(r"\bottomrule", r"\end{tabular}", r"\end{adjustbox}", r"\end{table*}", ""),
         ]
     )
-
-
-def number(value: float | None, digits: int = 2) -> str:
-    return "-" if value is None or value != value else f"{round(value, digits) + 0.0:.{digits}f}"
-
-
-def p_text(p: float) -> str:
-    return f"{p:.2g}"
 
 
 def with_interval(row: Mapping[str, Any], name: str, digits: int = 2) -> str:

@@ -31,6 +31,10 @@ class Elite:
     runs: int  # How many runs the score rests on.
     notes: dict[str, float] = field(default_factory=dict)
 
+    @property
+    def effect(self) -> float:
+        return self.notes.get("effect", self.score)
+
     def stored(self, text: Callable[[Candidate], str] = prefix) -> StoredElite:
         return StoredElite(
             expression=text(self.expression),

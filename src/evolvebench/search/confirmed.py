@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,41 +15,16 @@ from evolvebench.measures.inference import ALPHA
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import Problem
 from evolvebench.problems.expression import PAPER_PRIMITIVES, Expression, prefix
+from evolvebench.search.effort import Effort
 from evolvebench.search.finalists import Selection
 from evolvebench.search.goals import Goal, Wins, win_score
 from evolvebench.search.judging import judge
 from evolvebench.search.map_elites import State
-from evolvebench.search.racing import Design, RacingSearch
+from evolvebench.search.racing import RacingSearch
+from evolvebench.search.spaces.formulas import FormulaSpace
 from evolvebench.search.variation import Variation
 
 NUDGE = 0.02
-
-
-@dataclass(frozen=True)
-class Effort:
-    """The sizes that suit an amount of work. Less work means smaller generations and fewer runs."""
-
-    population: int
-    design: Design
-    choice_runs: int
-    contenders: int
-    pruning_rounds: int
-
-    @classmethod
-    def of(cls, work: int) -> "Effort":
-        if work >= 150_000:
-            return cls(256, Design(), min(work // 500, 2000), 8, 8)
-        if work >= 15_000:
-            return cls(128, Design(ladder=(4, 12, 48), rescored=1, leaders=10), work // 400 + 24, 5, 4)
-        if work >= 1500:
-            return cls(24, Design(ladder=(3, 6, 16), keep=0.25, rescored=1, leaders=6), work // 200 + 12, 3, 2)
-        return cls(12, Design(ladder=(2, 6), rescored=1, leaders=4), 8, 2, 0)
-
-    @property
-    def generation_work(self) -> int:
-        """About how many runs each optimizer makes in a generation."""
-        racing = sum(runs * self.population * self.design.keep**rung for rung, runs in enumerate(self.design.ladder))
-        return int(racing) + self.design.rescored * self.design.ladder[-1]
 
 
 def racing_search(
@@ -98,9 +73,8 @@ def finalists(search: RacingSearch, state: State, work: int, count: int) -> list
         task=search.task,
         goal=search.goal,
         seed=search.seed,
-        runs=effort.choice_runs,
-        contenders=effort.contenders,
-        pruning_rounds=effort.pruning_rounds,
+        space=FormulaSpace(),
+        effort=effort,
         runner=search.runner,
     )
     return selection.finalists([elite.expression for elite in search.ranked(state.archive)], count)

@@ -4,13 +4,14 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from evolvebench.core.seeds import derive
-from evolvebench.problems.expression import Expression, prefix
+from evolvebench.problems.expression import prefix
 from evolvebench.problems.parser import parse
 from evolvebench.search.archive import Archive, Candidate, Elite
 from evolvebench.search.stored import StoredState, Tally
-from evolvebench.search.variation import Variation, seeded
+from evolvebench.search.variation import seeded
 
 
 @dataclass
@@ -36,22 +37,31 @@ class State:
         return state
 
 
+class Breeder(Protocol):
+    """It draws from Python's global generator, which each generation seeds."""
+
+    def new_tree(self) -> Candidate: ...
+
+    def children(self, parents: Sequence[Candidate]) -> list[Candidate]: ...
+
+
 @dataclass(kw_only=True)
 class MapElites(ABC):
-    variation: Variation
+    variation: Breeder
     seed: int
     population: int
+    bins: int = 20
     fill: int  # The paper's s: trees are random until this many cells are filled.
 
     @abstractmethod
-    def score(self, candidates: Sequence[Expression], state: State) -> None:
+    def score(self, candidates: Sequence[Candidate], state: State) -> None:
         """Offer the candidates to the archive, and count the work."""
 
     @abstractmethod
     def ranked(self, archive: Archive) -> list[Elite]:
         """The elites that could be the search's result, best first."""
 
-    def parents(self, archive: Archive) -> list[Expression]:
+    def parents(self, archive: Archive) -> list[Candidate]:
         return [elite.expression for elite in random.choices(list(archive), k=self.population)]
 
     def step(self, state: State) -> None:

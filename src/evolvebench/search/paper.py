@@ -53,7 +53,6 @@ class PaperSearch(MapElites):
     seeds: Seeds
     probe: Probe
     descriptors: Sequence[str] = ("fdc", "neutrality")
-    bins: int = 20
     pooled: bool = True
     runner: Runner = field(default_factory=Runner)
     _finite: dict[Expression, bool] = field(default_factory=dict, init=False, repr=False)

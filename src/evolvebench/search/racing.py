@@ -7,17 +7,18 @@ again, so that luck does not keep a cell.
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe, features
 from evolvebench.optimizers.runner import Runner
-from evolvebench.problems.expression import Expression
-from evolvebench.search.archive import Archive, Elite, bins_of
+from evolvebench.problems.base import Problem
+from evolvebench.search.archive import Archive, Candidate, Elite, bins_of
 from evolvebench.search.goals import Goal
 from evolvebench.search.map_elites import MapElites, State
 from evolvebench.search.similarity import signatures
@@ -43,14 +44,25 @@ class RacingSearch(MapElites):
     goal: Goal
     probe: Probe
     descriptors: Sequence[str] = ("fdc", "neutrality")
-    bins: int = 20
     design: Design = Design()
     runner: Runner = field(default_factory=Runner)
+
+    def problem(self, candidates: Sequence[Candidate]) -> Problem:
+        return self.task.formulas(candidates)
+
+    def signatures(self, candidates: Sequence[Candidate]) -> Sequence[Hashable]:
+        """Equal for candidates that are the same to an optimizer."""
+        return signatures(self.task.formulas(candidates))
+
+    def described(self, candidates: Sequence[Candidate]) -> tuple[Array, Array]:
+        """The descriptors of each candidate, with NaN for one that is to be dropped, and its cell."""
+        values = features(self.task.formulas(candidates), self.probe, self.descriptors)
+        return values, bins_of(np.nan_to_num(values), self.descriptors, self.bins)
 
     def ranked(self, archive: Archive) -> list[Elite]:
         return sorted(archive, key=lambda elite: -elite.score)
 
-    def parents(self, archive: Archive) -> list[Expression]:
+    def parents(self, archive: Archive) -> list[Candidate]:
         everyone = self.ranked(archive)
         leaders = everyone[: self.design.leaders]
         pools = (leaders if random.random() < self.design.leader_share else everyone for _ in range(self.population))
@@ -63,33 +75,33 @@ class RacingSearch(MapElites):
         cautious = mean - self.design.caution / math.sqrt(runs)
         return replace(elite, score=cautious, runs=runs, notes={"mean": mean, "effect": effect})
 
-    def score(self, candidates: Sequence[Expression], state: State) -> None:
+    def score(self, candidates: Sequence[Candidate], state: State) -> None:
         self._rescore(state)
         if entrants := self._entrants(candidates, state):
             self._race(entrants, state)
 
-    def _entrants(self, candidates: Sequence[Expression], state: State) -> list[Elite]:
+    def _entrants(self, candidates: Sequence[Candidate], state: State) -> list[Elite]:
         """The candidates that are finite, and whose values are not those of an elite or of each other."""
         trees = [*(elite.expression for elite in state.archive), *sorted(candidates, key=len)]
-        first_with: dict[bytes, int] = {}
-        for position, signature in enumerate(signatures(self.task.formulas(trees))):
+        first_with: dict[Hashable, int] = {}
+        for position, signature in enumerate(self.signatures(trees)):
             first_with.setdefault(signature, position)
         new = [trees[position] for position in first_with.values() if position >= len(state.archive)]
         state.work += 1  # So that a search that has run out of new formulas still ends.
         if not new:
             return []
-        described = features(self.task.formulas(new), self.probe, self.descriptors)
+        described, bins = self.described(new)
         finite = np.isfinite(described).all(axis=1)
         state.dropped += int((~finite).sum())
-        cells = bins_of(np.nan_to_num(described), self.descriptors, self.bins).tolist()
+        cells = bins.tolist()
         return [Elite(new[i], tuple(cells[i]), -math.inf, described[i].tolist(), 0) for i in np.flatnonzero(finite)]
 
     def _race(self, racers: list[Elite], state: State) -> None:
         evidence, runs = np.zeros((len(racers), 1)), 0
         floor = min((elite.score for elite in state.archive), default=0.0)
         for rung, count in enumerate(self.design.ladder):
-            formulas = self.task.formulas([racer.expression for racer in racers])
-            evidence = evidence + self.goal.evidence(self.task, formulas, self._seeds(state, rung, count), self.runner)
+            problem = self.problem([racer.expression for racer in racers])
+            evidence = evidence + self.goal.evidence(self.task, problem, self._seeds(state, rung, count), self.runner)
             runs, state.work = runs + count, state.work + count * len(racers)
             means, effects = self.goal.score(evidence / runs), self.goal.effect(self.task, evidence / runs)
             bars = np.array([max(state.archive.bar(racer.cell), floor) for racer in racers])
@@ -109,8 +121,8 @@ class RacingSearch(MapElites):
         if not (chosen := sorted(leaders, key=lambda elite: elite.runs)[: self.design.rescored]):
             return
         count = self.design.ladder[-1]
-        formulas = self.task.formulas([elite.expression for elite in chosen])
-        evidence = self.goal.evidence(self.task, formulas, self._seeds(state, "again", count), self.runner) / count
+        problem = self.problem([elite.expression for elite in chosen])
+        evidence = self.goal.evidence(self.task, problem, self._seeds(state, "again", count), self.runner) / count
         state.work += count * len(chosen)
         figures = zip(chosen, self.goal.score(evidence), self.goal.effect(self.task, evidence), strict=True)
         for elite, mean, effect in figures:

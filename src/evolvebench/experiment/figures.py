@@ -1,0 +1,93 @@
+"""What the runs of two optimizers on one function show."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, ConfigDict, model_serializer
+
+from evolvebench.core.files import Model
+from evolvebench.measures.inference import Estimate
+
+
+def _rounded(value: float | None) -> float | None:
+    return float(f"{value:.6g}") if value is not None and math.isfinite(value) else None
+
+
+Figure = Annotated[float, AfterValidator(_rounded)]
+# None if it does not exist, such as the gap to runs that were never feasible.
+OptionalFigure = Annotated[float | None, AfterValidator(_rounded)]
+
+
+class Sparse(Model):
+    """What was not measured is left out of the file."""
+
+    model_config = ConfigDict(validate_assignment=True)
+
+    @model_serializer(mode="wrap")
+    def _measured(self, written: Any) -> Any:
+        return {name: value for name, value in written(self).items() if name in self.model_fields_set}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A figure that a finding can be about. It has the fields `name`, `name_low` and `name_high`."""
+
+    name: str
+    label: str
+    nothing: float  # Its value when there is no effect.
+    highest: float | None
+
+    def of(self, figures: Model) -> Estimate:
+        return Estimate(*(getattr(figures, self.name + end) for end in ("", "_low", "_high")))
+
+    def nulls(self, figures: Model) -> list[float | None]:
+        """Its value for each optimizer against itself."""
+        return [getattr(figures, f"null_{self.name}_{side}") for side in ("first", "second")]
+
+
+DISTANCE = Measure("distance", "d", 0.0, None)
+WIN_RATE = Measure("win_rate", "win rate", 0.5, 1.0)
+
+
+class Figures(Sparse):
+    """Wins are those of the first optimizer. docs/commands.md defines each figure."""
+
+    runs: int
+    distance: Figure
+    distance_low: Figure
+    distance_high: Figure
+    win_rate: Figure
+    win_rate_low: Figure
+    win_rate_high: Figure
+    gap: OptionalFigure
+    gap_low: OptionalFigure
+    gap_high: OptionalFigure
+    distance_p: Figure
+    first_wins_p: Figure
+    second_wins_p: Figure
+    null_distance_first: OptionalFigure = None
+    null_win_rate_first: OptionalFigure = None
+    null_distance_second: OptionalFigure = None
+    null_win_rate_second: OptionalFigure = None
+    null_distance: OptionalFigure = None
+    excess: OptionalFigure = None
+    infeasible_first: Figure
+    overran_first: int
+    stopped_early_first: int
+    left_the_box_first: int
+    never_feasible_first: int
+    infeasible_second: Figure
+    overran_second: int
+    stopped_early_second: int
+    left_the_box_second: int
+    never_feasible_second: int
+
+
+class Pair(Sparse):
+    first: str
+    second: str
+
+
+class PairFigures(Figures, Pair):
+    """The figures, with the names of the optimizers that they are about."""

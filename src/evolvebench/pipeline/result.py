@@ -1,0 +1,31 @@
+"""The files that `evolve` stores."""
+
+from evolvebench.core.files import Stored
+from evolvebench.pipeline.findings import Baseline, Finalist
+from evolvebench.pipeline.settings import SearchSettings
+from evolvebench.search.stored import StoredState
+
+
+class Checkpoint(Stored):
+    format: str = "evolvebench/checkpoint"
+    settings: SearchSettings
+    work: int
+    runs: int
+    states: list[StoredState]
+
+
+class SearchResult(StoredState):
+    winner: str | None
+    baseline: Baseline | None
+    bins: int
+
+
+class Result(Stored):
+    format: str = "evolvebench/evolution"
+    command: str
+    settings: SearchSettings
+    versions: dict[str, str]
+    notes: list[str]
+    shared_starts: bool
+    finalists: list[Finalist]
+    searches: list[SearchResult]

@@ -1,0 +1,1 @@
+"""The kinds of candidate that a search can breed."""

@@ -1,0 +1,59 @@
+"""What the pipeline asks of a search space."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from evolvebench.experiment.task import Task
+from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.base import Problem
+from evolvebench.problems.expression import PAPER_PRIMITIVES
+from evolvebench.search.archive import Candidate
+from evolvebench.search.effort import Effort
+from evolvebench.search.goals import Goal, Wins
+from evolvebench.search.map_elites import MapElites
+
+
+@dataclass(frozen=True)
+class Space(ABC):
+    """How to make, vary, simplify, evaluate and print a candidate. The fields are the user's settings."""
+
+    noun: ClassVar[str]
+    wins: ClassVar[type[Wins]] = Wins  # What it means to win here.
+
+    primitives: Sequence[str] = PAPER_PRIMITIVES
+    variables: int = 2
+    descriptors: Sequence[str] = ("fdc", "neutrality")
+    max_nodes: int = 25
+
+    @abstractmethod
+    def text(self, candidate: Candidate) -> str:
+        """The stored form, which `problem` of the catalog takes."""
+
+    @abstractmethod
+    def parse(self, text: str) -> Candidate: ...
+
+    @abstractmethod
+    def problem(self, candidates: Sequence[Candidate], task: Task) -> Problem: ...
+
+    @abstractmethod
+    def search(self, task: Task, goal: Goal, seed: int, work: int, runner: Runner) -> MapElites: ...
+
+    @abstractmethod
+    def default_work(self, task: Task, searches: int) -> int: ...
+
+    @abstractmethod
+    def simplified(self, candidate: Candidate) -> Candidate:
+        """The form that a finalist takes."""
+
+    @abstractmethod
+    def prunings(self, candidate: Candidate) -> list[Candidate]:
+        """Every way to cut one part out."""
+
+    @abstractmethod
+    def distinct(self, task: Task, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
+        """The first `count` candidates that can be finalists, and are unlike those before them."""
+
+    def effort(self, work: int) -> Effort:
+        return Effort.of(work)

@@ -1,0 +1,78 @@
+"""The GP paper's space: trees of arithmetic."""
+
+from collections.abc import Sequence
+
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe
+from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.expression import Expression, prefix
+from evolvebench.problems.formulas import Formulas
+from evolvebench.problems.parser import parse
+from evolvebench.search.goals import Goal
+from evolvebench.search.racing import RacingSearch
+from evolvebench.search.similarity import rank_correlations
+from evolvebench.search.simplify import prunings, simplified
+from evolvebench.search.spaces.base import Space
+from evolvebench.search.variation import Variation
+
+_ALIKE = 0.9  # Formulas whose values have a higher rank correlation count as one.
+
+
+class FormulaSpace(Space):
+    noun = "formula"
+
+    def text(self, candidate: Expression) -> str:
+        return prefix(candidate)
+
+    def parse(self, text: str) -> Expression:
+        return parse(text)
+
+    def problem(self, candidates: Sequence[Expression], task: Task) -> Formulas:
+        return task.formulas(candidates)
+
+    def search(self, task: Task, goal: Goal, seed: int, work: int, runner: Runner) -> RacingSearch:
+        effort = self.effort(work)
+        variation = Variation(
+            primitives=self.primitives,
+            variables=self.variables,
+            first_heights=(2, 5),
+            mutation_heights=(0, 2),
+            max_height=16,
+            crossover_rate=0.5,
+            mutation_rate=0.2,
+            edit_rate=0.3,
+            max_nodes=self.max_nodes,
+        )
+        return RacingSearch(
+            task=task,
+            goal=goal,
+            seed=seed,
+            variation=variation,
+            population=effort.population,
+            design=effort.design,
+            fill=min(effort.population // 2, 8 * len(self.descriptors) ** 2),
+            descriptors=self.descriptors,
+            runner=runner,
+            probe=Probe(task.dim, task.bounds, seed, samples=1000, steps=1000, step_size=task.width / 100),
+        )
+
+    def default_work(self, task: Task, searches: int) -> int:
+        """Twenty or thirty seconds of CPU time for built-in optimizers, and a minute or two for typical other ones."""
+        coordinates = task.budget * task.dim * (len(task.optimizers) / 2 if searches > 1 else 1)
+        most = 600_000 if task.compiled else 4000
+        return int(max(min(most, most * 1000 / coordinates), 300))
+
+    def simplified(self, candidate: Expression) -> Expression:
+        return simplified(candidate)
+
+    def prunings(self, candidate: Expression) -> list[Expression]:
+        return prunings(candidate)
+
+    def distinct(self, task: Task, candidates: Sequence[Expression], count: int) -> list[Expression]:
+        if not candidates:
+            return []
+        alike, kept = rank_correlations(task.formulas(candidates)) > _ALIKE, [0]
+        for i in range(1, len(candidates)):
+            if not alike[i, kept].any():
+                kept.append(i)
+        return [candidates[i] for i in kept[:count]]

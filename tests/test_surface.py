@@ -1,0 +1,138 @@
+"""What is released keeps working. These lists only ever grow."""
+
+import csv
+import inspect
+import json
+
+import click
+import pytest
+from helpers import ROOT
+
+import evolvebench
+from evolvebench.cli.main import main
+
+NAMES = "Comparison Evolution InputError OptimizerError compare evolve problem"
+ATTRIBUTES = {
+    "Comparison": "rows notes table plot",
+    "Evolution": "record out load finding different notes rows check_rows archive_rows table checks archive plot html",
+}
+SEARCH = {
+    "goal": "differ", "protocol": "confirmed", "dim": 2, "budget": 500, "generations": None, "seed": 0, "jobs": None,
+    "out": None, "no_report": False, "time_limit": None, "work": None, "runs": None, "bounds": (-5.0, 5.0),
+    "shift": None, "primitives": ("add", "sub", "mul", "neg", "sqrt", "sin", "cos"), "variables": 2, "finalists": 3,
+    "descriptors": ("fdc", "neutrality"), "max_nodes": None, "overwrite": False, "quiet": False,
+}  # fmt: skip
+# function: (its positional arguments, its keywords with their defaults)
+ARGUMENTS = {
+    "evolve": ("optimizers", SEARCH),
+    "compare": (
+        "first second problem",
+        {**dict.fromkeys(["dim", "budget", "runs", "shift", "bounds", "jobs"]), "seed": 0, "quiet": False},
+    ),
+    "problem": ("spec dim noise", {"noise": True, "bounds": (-5.0, 5.0), "shift": 0.0}),
+}
+RUNNING = "--dim --bounds --budget --shift --runs --seed --jobs -j --quiet -q"
+SEARCHING = (
+    f"{RUNNING} --time-limit --work --generations --primitives --descriptors --variables --max-nodes --finalists "
+    "--out --overwrite --no-report"
+)
+FLAGS = {
+    "evolve": f"{SEARCHING} --goal --protocol",
+    "compare": f"{RUNNING} --problem -p --json",
+    "plot": "--dim --bounds --out",
+    "export": "--dim --bounds --format --out",
+    "optimizers": "",
+    "study": "",
+}
+COMPARE_KEYS = """
+    problem name first second shared_starts seed dim budget shift runs distance distance_low distance_high win_rate
+    win_rate_low win_rate_high gap gap_low gap_high distance_p first_wins_p second_wins_p null_distance_first
+    null_win_rate_first null_distance_second null_win_rate_second null_distance excess infeasible_first
+    overran_first stopped_early_first left_the_box_first never_feasible_first infeasible_second overran_second
+    stopped_early_second left_the_box_second never_feasible_second p_value different win_p_value winner command
+    versions
+"""
+FUNCTION_COLUMNS = """
+    case protocol goal name seed dim budget expression fdc neutrality nodes variables lower upper shift first second
+    runs distance distance_low distance_high win_rate win_rate_low win_rate_high gap gap_low gap_high distance_p
+    first_wins_p second_wins_p null_distance_first null_win_rate_first null_distance_second null_win_rate_second
+    null_distance excess infeasible_first overran_first stopped_early_first left_the_box_first never_feasible_first
+    infeasible_second overran_second stopped_early_second left_the_box_second never_feasible_second p rivals p_value
+    different fragile formula format_version
+"""
+CHECK_COLUMNS = """
+    name check verdict runs p distance distance_low distance_high win_rate win_rate_low win_rate_high gap gap_low
+    gap_high accident format_version
+"""
+COLUMNS = {
+    "functions.csv": FUNCTION_COLUMNS,
+    "checks.csv": CHECK_COLUMNS,
+    "archive.csv": "winner expression fdc neutrality search_effect search_runs format_version",
+}
+FILES = "report.html result.json functions.py ioh_problems.py functions.tex"
+
+
+def missing(words, present):
+    return set(words.split()) - set(present)
+
+
+def paths(value, path=""):
+    """Every key of a JSON document, with the keys above it."""
+    if isinstance(value, dict):
+        return {path}.union(*(paths(item, f"{path}/{key}") for key, item in value.items()))
+    return {path}.union(*(paths(item, path) for item in value)) if isinstance(value, list) else {path}
+
+
+@pytest.fixture(scope="module")
+def evolution(tmp_path_factory):
+    return evolvebench.evolve(
+        "de", "cma_es", work=300, finalists=1, out=tmp_path_factory.mktemp("out"), jobs=1, quiet=True
+    )
+
+
+@pytest.fixture(scope="module")
+def comparison():
+    return evolvebench.compare("de", "pso", "x0", runs=8, jobs=1, quiet=True)
+
+
+def test_names_and_attributes(evolution, comparison):
+    assert set(NAMES.split()) == set(evolvebench.__all__)
+    assert all(callable(getattr(evolvebench, name)) for name in NAMES.split())
+    for result in (evolution, comparison):
+        assert not missing(ATTRIBUTES[type(result).__name__], dir(result))
+    assert repr(evolvebench.Evolution(evolution.record, evolution.out)) == repr(evolution)
+    assert repr(evolvebench.Comparison(comparison.rows, comparison.notes)) == repr(comparison)
+    assert not missing("name dim bounds", dir(evolvebench.problem("x0", 2)))
+    assert issubclass(evolvebench.InputError, ValueError)
+    assert issubclass(evolvebench.OptimizerError, RuntimeError)
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_arguments(name):
+    (positional, keywords), parameters = ARGUMENTS[name], inspect.signature(getattr(evolvebench, name)).parameters
+    assert list(parameters)[: len(positional.split())] == positional.split()
+    assert {keyword: parameters[keyword].default for keyword in keywords} == keywords
+
+
+def test_an_unknown_keyword_is_refused():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'wrok'"):
+        evolvebench.evolve("de", "pso", wrok=100)
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_flags(name):
+    command = main.commands[name]
+    assert not missing(
+        FLAGS[name], [flag for option in command.get_params(click.Context(command)) for flag in option.opts]
+    )
+
+
+def test_keys_and_columns(evolution, comparison):
+    assert not missing(COMPARE_KEYS, comparison.rows[0])
+    assert not missing(FILES, [path.name for path in evolution.out.iterdir()])
+    for name, columns in COLUMNS.items():
+        assert not missing(columns, next(csv.reader((evolution.out / name).read_text("utf-8").splitlines())))
+    released, now = (
+        json.loads((folder / "result.json").read_bytes()) for folder in (ROOT / "tests/data/format1", evolution.out)
+    )
+    assert not {path for path in paths(released) - paths(now) if not path.startswith("/versions/")}
