@@ -14,6 +14,7 @@ from evolvebench.optimizers.boundary import STRATEGIES
 from evolvebench.optimizers.naming import optimizer
 
 BOWL = "(x0 - 1)^2 + 30*(x1 + x0 - 3)^2"
+SPHERE = "(x0 - 1)^2 + (x1 - 1)^2"
 
 
 def same_distribution(ours, theirs):
@@ -110,10 +111,10 @@ def plain_released_de(function, dim, budget, rng, size):
 
 
 def test_released_de_agrees_with_a_plain_version_in_distribution():
-    sphere, rng = "(x0 - 1)^2 + (x1 - 2)^2", np.random.default_rng(0)
-    plain = [plain_released_de(problem(sphere, 2), 2, 500, rng, 20) for _ in range(80)]
-    assert same_distribution(run("de:variant=released", sphere, runs=800).best, plain)
-    assert not same_distribution(run("de", sphere, runs=800).best, plain)
+    rng = np.random.default_rng(0)
+    plain = [plain_released_de(problem(SPHERE, 2), 2, 500, rng, 20) for _ in range(80)]
+    assert same_distribution(run("de:variant=released", SPHERE, runs=800).best, plain)
+    assert not same_distribution(run("de", SPHERE, runs=800).best, plain)
 
 
 def test_released_de_replaces_in_place_keeps_the_parent_on_a_tie_and_lets_it_be_a_donor():
@@ -129,7 +130,7 @@ def test_released_de_replaces_in_place_keeps_the_parent_on_a_tie_and_lets_it_be_
     assert np.array_equal(first_run(batch.members)[0], trial)
 
 
-@pytest.mark.parametrize("spec", ["de:F=2", "de:F=2,variant=released", "shade", "pso:c2=4"])
+@pytest.mark.parametrize("spec", ["de:F=2", "de:F=2,variant=released", "shade", "lshade:population=20", "pso:c2=4"])
 def test_midpoint_repairs_towards_the_parent(spec):
     batch, repaired = start_batch(with_settings(spec, "boundary=midpoint"), 3), 0
     parents = batch.ask()[:, 0].T
@@ -191,6 +192,135 @@ def test_shade_agrees_with_a_plain_version_in_distribution(variant):
     other = "textbook" if variant == "released" else "released"
     assert same_distribution(run(f"shade:variant={variant}", BOWL, dim=4, budget=800, runs=800).best, plain)
     assert not same_distribution(run(f"shade:variant={other}", BOWL, dim=4, budget=800, runs=800).best, plain)
+
+
+def plain_lshade(function, dim, budget, rng):
+    first = 18 * dim
+    x = rng.uniform(-5, 5, (first, dim))
+    f, archive, memory, slot, spent = function(x), [], [[0.5, 0.5] for _ in range(6)], 0, first
+    while spent < budget:
+        size, order, pool = len(x), np.argsort(f), np.vstack([x, *archive])
+        trials, scales, rates = x.copy(), np.zeros(size), np.zeros(size)
+        for i in range(size):
+            centre_f, centre_cr = memory[rng.integers(6)]
+            while scales[i] <= 0:
+                scales[i] = min(centre_f + 0.1 * rng.standard_cauchy(), 1)
+            rates[i] = 0 if centre_cr is None else min(max(rng.normal(centre_cr, 0.1), 0), 1)
+            best, r1, r2 = order[rng.integers(max(2, round(0.11 * size)))], i, i
+            while len({i, r1, r2}) < 3:
+                r1, r2 = rng.integers(size), rng.integers(len(pool))
+            crosses = rng.random(dim) < rates[i]
+            crosses[rng.integers(dim)] = True
+            trials[i] = np.where(crosses, x[i] + scales[i] * (x[best] - x[i] + x[r1] - pool[r2]), x[i]).clip(-5, 5)
+        new = np.where(spent + np.arange(size) < budget, function(trials), np.inf)
+        better, gains, spent = new < f, (f - new)[new < f], spent + size
+        for parent in x[better]:
+            if len(archive) < round(2.6 * size):
+                archive.append(parent)
+            else:
+                archive[rng.integers(len(archive))] = parent
+        if better.any():
+            ended = memory[slot % 6][1] is None or not rates[better].any()
+            rate = None if ended else (gains @ rates[better] ** 2) / (gains @ rates[better])
+            memory[slot % 6] = (gains @ scales[better] ** 2) / (gains @ scales[better]), rate
+            slot += 1
+        x, f = np.where((new <= f)[:, None], trials, x), np.minimum(new, f)
+        kept = np.argsort(f)[: max(round(first + (4 - first) * spent / budget), 4)]
+        x, f = x[kept], f[kept]
+        archive = [archive[i] for i in rng.permutation(len(archive))[: round(2.6 * len(x))]]
+    return f.min()
+
+
+def test_lshade_agrees_with_a_plain_version_in_distribution():
+    function, rng = problem(BOWL, 3), np.random.default_rng(0)
+    plain = [plain_lshade(function, 3, 800, rng) for _ in range(80)]
+    assert same_distribution(run("lshade", BOWL, dim=3, budget=800, runs=800).best, plain)
+    assert not same_distribution(run("lshade:archive=0", BOWL, dim=3, budget=800, runs=800).best, plain)
+
+
+def test_lshade_shrinks_to_four_by_dropping_its_worst_and_archives_only_defeated_parents():
+    batch, function, defeated = start_batch("lshade:boundary=none", 2, budget=600), problem(BOWL, 2), set()
+    batch.tell(function(batch.ask()[:, 0].T)[None])
+    while batch.spent < 596:
+        trials = batch.ask()[:, 0].T
+        parents, values = first_run(batch.pool)[: len(trials)], function(trials)
+        defeated |= set(map(tuple, parents[values < function(parents)]))
+        batch.tell(values[None])
+        size, pool, archived = batch.rules.members, first_run(batch.pool), first_run(batch.archived)[0]
+        assert abs(size - (36 - 32 * batch.spent / 600)) <= 0.5
+        assert np.array_equal(np.sort(function(pool[:size])), np.sort(np.minimum(values, function(parents)))[:size])
+        assert len(defeated & set(map(tuple, pool[size : size + archived]))) == archived <= round(2.6 * size)
+    assert (size, archived) == (4, 10)
+
+
+@pytest.mark.parametrize("dim", [2, 5])
+@pytest.mark.parametrize("function", [BOWL, "x0^2 + x1^2 + 3*sin(9*x0*x1)"])
+def test_nelder_mead_follows_scipy_point_by_point(dim, function):
+    trace, objective = run("nelder_mead:step=0.3", function, dim=dim, runs=24, budget=60), problem(function, dim)
+    for ours in trace.points.transpose(1, 2, 0):
+        theirs = []
+        optimize.minimize(
+            lambda x, theirs=theirs: (theirs.append(x.copy()), objective(x))[1], ours[0], method="Nelder-Mead",
+            bounds=[(-5, 5)] * dim, options={"initial_simplex": ours[: dim + 1], "maxfev": 60, "xatol": -1},
+        )  # fmt: skip
+        assert ours == pytest.approx(np.array(theirs), abs=1e-9)
+
+
+def test_the_first_simplex_has_an_edge_along_each_axis_sized_by_the_box():
+    keys = Seeds(0, "tests", 600).keys()
+    trace = optimizer("nelder_mead:step=0.5").run(problem("x0", 3, bounds=(100, 104)), keys, 4)
+    edges = np.abs(trace.points[:, :, 1:] - trace.points[:, :, :1]).transpose(1, 2, 0)
+    assert edges @ edges.transpose(0, 2, 1) == pytest.approx(np.tile(4 * np.eye(3), (600, 1, 1)))
+    assert stats.chisquare(np.bincount(edges[:, 0].argmax(axis=1))).pvalue > 0.001
+
+
+def plain_one_plus_one(function, dim, budget, rng):
+    x, sigma = rng.uniform(-5, 5, dim), 2.0
+    lowest = function(x)
+    for _ in range(budget - 1):
+        value = function(y := rng.normal(x, sigma).clip(-5, 5))
+        if value != lowest:
+            sigma = min(sigma * 1.5 ** (1 if value < lowest else -0.25), 10)
+        if value <= lowest:
+            x, lowest = y, value
+    return lowest
+
+
+def test_one_plus_one_agrees_with_a_plain_version_in_distribution():
+    rng = np.random.default_rng(0)
+    plain = [plain_one_plus_one(problem(SPHERE, 3), 3, 200, rng) for _ in range(150)]
+    assert same_distribution(run("one_plus_one", SPHERE, dim=3, budget=200, runs=800).best, plain)
+    assert not same_distribution(run("one_plus_one:growth=1.3", SPHERE, dim=3, budget=200, runs=800).best, plain)
+
+
+@pytest.mark.slow
+def test_one_plus_one_agrees_with_nevergrad_in_distribution():
+    import nevergrad
+
+    function, theirs = problem(SPHERE, 3), []
+    for seed in range(80):
+        start = nevergrad.p.Array(init=np.random.default_rng(seed).uniform(-5, 5, 3)).set_mutation(sigma=0.01)
+        start.random_state.seed(seed)
+        theirs.append(nevergrad.optimizers.OnePlusOne(start, budget=120).minimize(function).loss)
+    for growth in (2, 1.3):
+        ours = run(f"one_plus_one:growth={growth},sigma=0.01,boundary=none", SPHERE, dim=3, budget=120, runs=800)
+        assert same_distribution(ours.best, theirs) == (growth == 2)
+
+
+@pytest.mark.parametrize("spec", BUILT_IN)
+def test_moving_and_scaling_the_box_moves_and_scales_the_run(spec):
+    moved = BOWL.replace("x0", "((x0 - 300)/20)").replace("x1", "((x1 - 300)/20)")
+    there = optimizer(spec).run(problem(moved, 4, bounds=(200, 400)), Seeds(0, "tests", 8).keys(), 150)
+    here = run(spec, BOWL, dim=4, budget=150)
+    assert (there.points - 300) / 20 == pytest.approx(here.points, abs=1e-6)
+
+
+@pytest.mark.parametrize("spec", BUILT_IN)
+def test_the_order_of_the_coordinates_does_not_matter(spec):
+    ellipsoid = "({} - 1)^2 + 30*({} + 2)^2 + 900*({} - 3)^2"
+    forward = run(spec, ellipsoid.format("x0", "x1", "x2"), dim=3, runs=1000, budget=200)
+    backward = run(spec, ellipsoid.format("x2", "x1", "x0"), dim=3, runs=1000, budget=200, seed=1)
+    assert same_distribution(forward.best, backward.best)
 
 
 @pytest.mark.parametrize(("dim", "size"), [(2, 20), (5, 9), (10, 200)])

@@ -19,7 +19,10 @@ from evolvebench.problems.base import Bounds, Problem
 CLASSES = {
     "de": "DifferentialEvolution",
     "shade": "Shade",
+    "lshade": "LShade",
     "cma_es": "CmaEs",
+    "one_plus_one": "OnePlusOne",
+    "nelder_mead": "NelderMead",
     "pso": "ParticleSwarm",
     "random_search": "RandomSearch",
 }

@@ -6,6 +6,7 @@ the worst members, there is no archive, and the CR memory is not normalised.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,19 @@ from evolvebench.core.random_numbers import SEARCH, split, two_below, two_normal
 from evolvebench.optimizers.batch import MAX_POPULATION, BatchOptimizer, Setting, common_settings
 
 _F, _CR, _ANGLE = range(3)  # _ANGLE is where that memory's Cauchy distribution crosses 0.
-_ARCHIVED, _NEXT_MEMORY = 0, 1
+WEIGHTED_MEAN, UNNORMALISED_MEAN, LEHMER_MEAN = range(3)  # What the memory of CR takes.
+_TERMINAL = -1.0  # A memory from which every CR is 0. With the Lehmer mean, it stays so.
+
+
+class Rules(NamedTuple):
+    """What the members of the family differ in."""
+
+    members: int
+    room: int  # In the archive.
+    p_min: float
+    p_range: float
+    from_worst: bool
+    rate_mean: int
 
 
 @helper
@@ -30,31 +43,32 @@ def _scale(u: Lanes, centre: Lanes, lowest_angle: Lanes) -> Lanes:
 def _make_trials(
     keys: Array,
     generation: int,
-    p_max: float,
-    released: bool,
+    size: int,
+    p_min: float,
+    p_range: float,
+    from_worst: bool,
     pool: Array,
     parent_values: Array,
     memories: Array,
-    counters: Array,
+    archive_sizes: Array,
     orders: Array,
     used: Array,
     trials: Array,
 ) -> None:
     """`pool` holds the population and then the archive. `used` takes each trial's F and CR."""
-    blocks, size, dim, _ = trials.shape
-    p_min = 2.0 / size
+    blocks, _, dim, _ = trials.shape
     for b in range(blocks):
         x, trial, f = block(pool, b), block(trials, b), block(parent_values, b)
         memory, order, parameters = block(memories, b), block(orders, b), block(used, b)
         key = split(split(block(keys, b)[0], SEARCH), 2 * generation)
-        archived = block(counters, b)[_ARCHIVED]
+        archived = block(archive_sizes, b)[0]
         for i in range(size):
             rank = rank_of(f, i, size)
-            order[size - 1 - rank if released else rank] = i
+            order[size - 1 - rank if from_worst else rank] = i
         noise = spare = reals(0.0)
         for i in range(size):
             draw = i * (dim + 7)
-            p = p_min + max(p_max - p_min, 0.0) * uniform(key, draw)
+            p = p_min + p_range * uniform(key, draw)
             slot, place = two_below(key, draw + 1, memories.shape[2], maximum(integers(p * size + 0.5), 2))
             best = order[place]
             r1, r2 = two_below(key, draw + 2, size - 1, size + archived - 2)
@@ -75,50 +89,59 @@ def _make_trials(
 def _select(
     keys: Array,
     generation: int,
-    released: bool,
+    size: int,
+    room: int,
+    rate_mean: int,
     trials: Array,
     trial_values: Array,
     used: Array,
     pool: Array,
     parent_values: Array,
     memories: Array,
-    counters: Array,
+    archive_sizes: Array,
+    next_slots: Array,
 ) -> None:
-    blocks, size, dim, _ = trials.shape
+    blocks, rows, dim, _ = pool.shape
     for b in range(blocks):
         x, trial = block(pool, b), block(trials, b)
         new, old = block(trial_values, b), block(parent_values, b)
-        memory, counter, parameters = block(memories, b), block(counters, b), block(used, b)
+        memory, archived, parameters = block(memories, b), block(archive_sizes, b)[0], block(used, b)
         key = split(split(block(keys, b)[0], SEARCH), 2 * generation + 1)
-        successes = gains = rates = scales = squares = reals(0.0)
+        successes = gains = rates = rate_squares = scales = squares = reals(0.0)
         for i in range(size):
-            if generation and not released:
+            if generation and room:
                 # A defeated parent joins the archive, or takes a random place once that is full.
-                defeated, archived = new[i] < old[i], counter[_ARCHIVED]
-                place = where(archived < size, archived, integers(uniform(key, i) * size))
-                row = where(defeated, size + place, 2 * size)  # The last row takes what is not kept.
+                defeated = new[i] < old[i]
+                place = where(archived < room, archived, integers(uniform(key, i) * room))
+                row = where(defeated, size + place, rows - 1)  # The last row takes what is not kept.
                 for j in range(dim):
                     x[row, j] = x[i, j]
-                counter[_ARCHIVED] = minimum(archived + defeated, size)
+                archived = minimum(archived + defeated, room)
             gain = old[i] - new[i]
             gain = where((gain > 0.0) & (gain < np.inf), gain, 0.0)
             successes += gain > 0.0
             gains += gain
             rates += gain * parameters[_CR, i]
+            rate_squares += gain * parameters[_CR, i] * parameters[_CR, i]
             scales += gain * parameters[_F, i]
             squares += gain * parameters[_F, i] * parameters[_F, i]
             wins = new[i] <= old[i]
             old[i] = where(wins, new[i], old[i])
             for j in range(dim):
                 x[i, j] = where(wins, trial[i, j], x[i, j])
-        learns, slot = (scales > 0.0) & (gains < np.inf), counter[_NEXT_MEMORY]
+        block(archive_sizes, b)[0] = archived
+        learns, slot = (scales > 0.0) & (gains < np.inf), block(next_slots, b)[0]
         memory[_F, slot] = where(learns, squares / scales, memory[_F, slot])  # The weighted Lehmer mean
-        memory[_CR, slot] = where(learns, rates / (successes if released else gains), memory[_CR, slot])
+        if rate_mean == LEHMER_MEAN:
+            rate = where((rates > 0.0) & (memory[_CR, slot] > _TERMINAL), rate_squares / rates, _TERMINAL)
+        else:
+            rate = rates / (gains if rate_mean == WEIGHTED_MEAN else successes)
+        memory[_CR, slot] = where(learns, rate, memory[_CR, slot])
         for lane in range(WIDTH):
-            cell = counters[b, _NEXT_MEMORY, lane]
+            cell = next_slots[b, 0, lane]
             memories[b, _ANGLE, cell, lane] = math.atan(-10.0 * memories[b, _F, cell, lane])
         slot += learns
-        counter[_NEXT_MEMORY] = where(slot < memories.shape[2], slot, 0)
+        block(next_slots, b)[0] = where(slot < memories.shape[2], slot, 0)
 
 
 class Shade(BatchOptimizer):
@@ -131,46 +154,34 @@ class Shade(BatchOptimizer):
         **common_settings(4),
     }
 
+    def rules_for(self, members: int) -> Rules:
+        p = 2.0 / members, max(self.options["p_max"] - 2.0 / members, 0.0)
+        if self.options["variant"] == "released":
+            return Rules(members, 0, *p, True, UNNORMALISED_MEAN)
+        return Rules(members, members, *p, False, WEIGHTED_MEAN)
+
     def prepare(self) -> None:
-        self.released = self.options["variant"] == "released"
-        self.pool = self.array(2 * self.size + 1, self.dim)
+        self.rules = self.rules_for(self.size)
+        self.pool = self.array(self.size + self.rules.room + 1, self.dim)
         self.parent_values = self.array(self.size, fill=np.inf)
         self.memories = self.array(3, self.options["H"], fill=0.5)
         self.memories[:, _ANGLE] = math.atan(-10.0 * 0.5)
-        self.counters = self.array(2, dtype=np.int64)
+        self.archived, self._next_slots = self.array(1, dtype=np.int64), self.array(1, dtype=np.int64)
         self.used = self.array(2, self.size)
         self._orders = self.array(self.size, dtype=np.int64)
+        self._state = self.pool, self.parent_values, self.memories, self.archived
 
     def sample(self) -> int:
+        members, _, *p_best, _ = self.rules
         if self.generation:
             _make_trials(
-                self.keys,
-                self.generation,
-                self.options["p_max"],
-                self.released,
-                self.pool,
-                self.parent_values,
-                self.memories,
-                self.counters,
-                self._orders,
-                self.used,
-                self.samples,
+                self.keys, self.generation, members, *p_best, *self._state, self._orders, self.used, self.samples
             )
-        return self.size
+        return members
 
     def parents(self) -> Array:
         return self.pool
 
     def update(self) -> None:
-        _select(
-            self.keys,
-            self.generation,
-            self.released,
-            self.points,
-            self.values,
-            self.used,
-            self.pool,
-            self.parent_values,
-            self.memories,
-            self.counters,
-        )
+        rules, told = (self.count, self.rules.room, self.rules.rate_mean), (self.points, self.values, self.used)
+        _select(self.keys, self.generation, *rules, *told, *self._state, self._next_slots)
