@@ -81,7 +81,7 @@ class NelderMead(BatchOptimizer):
     """Nelder and Mead's simplex method."""
 
     settings = {
-        "step": Setting(0.1, (1e-9, 0.5), "edge of the first simplex, in box widths"),
+        "step": Setting(0.2, (1e-9, 0.5), "edge of the first simplex, in box widths"),
         "boundary": BOUNDARY,
     }
 
