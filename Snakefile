@@ -54,5 +54,14 @@ rule boundary:
         rules.iohprofiler.output,
 
 
+rule schema:
+    """Print each key of the config, with its description and its limits, as a JSON schema."""
+    log:
+        f"{LOGS}/schema.log",
+    localrule: True
+    run:
+        print(json.dumps(study.config.model_json_schema(), indent=1))
+
+
 onsuccess:
     print(f"Results are in {OUT}/")

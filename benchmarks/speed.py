@@ -23,7 +23,7 @@ from evolvebench.problems.evaluator import Program
 from evolvebench.problems.expression import prefix
 from evolvebench.problems.ioh_suites import ioh_problem
 from evolvebench.search.variation import Variation, seeded
-from evolvebench.study.boundary_runs import ENGINES
+from evolvebench.study.boundary.runs import ENGINES
 
 
 def ratio(work: str, against: str, ours: float, theirs: float, target: float) -> None:

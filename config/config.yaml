@@ -1,4 +1,4 @@
-# The full study, with the papers' settings. workflow/schemas/config.schema.yaml describes every key.
+# The full study, with the papers' settings. `snakemake schema` describes every key.
 name: full
 seed: 0
 
@@ -6,6 +6,7 @@ cases:
   de:
     position: 1
     optimizers: ["de:F=0.5", "de:F=0.3"]
+    released_optimizers: ["de:F=0.5,variant=released", "de:F=0.3,variant=released"]
     confirmed: [differ, wins, wins_10d]
   shade_cma:
     position: 2

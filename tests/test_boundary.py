@@ -1,5 +1,3 @@
-import zipfile
-
 import numpy as np
 import pytest
 from helpers import BUILT_IN, run, with_settings
@@ -10,9 +8,6 @@ from evolvebench.core.lanes import from_lanes, lane_array, to_lanes
 from evolvebench.core.seeds import Seeds
 from evolvebench.measures import infeasibility
 from evolvebench.optimizers.boundary import STRATEGIES, repair
-from evolvebench.study.boundary_frames import area_frame, ecdf_frame, run_frame
-from evolvebench.study.boundary_runs import Run, run_function, summary
-from evolvebench.study.iohprofiler import zipped
 
 
 def repaired(strategy, points, lower=-5.0, upper=5.0):
@@ -73,56 +68,3 @@ def test_the_chance_of_an_infeasible_first_population(dim, sigma, size, exact, i
     assert infeasibility.exact(dim, sigma, size) == pytest.approx(exact, abs=1e-6)
     assert infeasibility.as_independent(dim, sigma, size) == pytest.approx(independent, abs=1e-6)
     assert infeasibility.simulated(dim, sigma, size, 10_000) == pytest.approx(exact, abs=0.015)
-
-
-def two_runs():
-    errors = [np.array([np.inf, 500, 0.5, 7, np.inf, 1e-9, 3, 3]), np.full(8, np.inf)]
-    runs = [
-        {
-            "start": "random",
-            "strategy": "none",
-            "instance": i,
-            **summary(Run(e, np.ones(2), np.array([1, 2]), 4), 4, False),
-        }
-        for i, e in enumerate(errors, 1)
-    ]
-    return [{"suite": "sbox", "function": 1, "dim": 5, "budget": 8, "runs": runs}]
-
-
-def test_the_ecdf_counts_targets_and_ignores_infeasible_points():
-    runs = run_frame(two_runs())
-    ecdf = ecdf_frame(runs).set_index("evaluations")["ecdf"]
-    assert ecdf[[1, 2, 3, 5, 6, 8]].tolist() == pytest.approx([0, 0, 12 / 102, 12 / 102, 0.5, 0.5])
-    assert area_frame(runs).iloc[0][["solved", "never_feasible"]].tolist() == [1, 1]
-
-
-@pytest.mark.slow
-def test_iohinspector_reads_the_export(tmp_path):
-    from iohinspector import DataManager
-
-    settings = {
-        "suite": "sbox",
-        "function": 5,
-        "dim": 20,
-        "instances": list(range(1, 9)),
-        "seed": 0,
-        "sigma": 2.0,
-        "window": 100,
-        "budget_per_dim": 50,
-        "follows_sigma": False,
-        "starts": ["random"],
-        "strategies": ["none", "saturate"],
-        "decompose_every_per_dim": 0,
-        "engine": "evolvebench",
-    }
-    part = run_function(settings, lambda *_: None)
-    (tmp_path / "runs.zip").write_bytes(zipped([part]))
-    zipfile.ZipFile(tmp_path / "runs.zip").extractall(tmp_path / "runs")
-    manager = DataManager()
-    manager.add_folder(str(tmp_path / "runs"))
-    data = manager.load(monotonic=False, include_meta_data=True).to_pandas()
-    read = data.groupby(["algorithm_name", "instance"]).agg(best=("raw_y", "min"), evaluations=("evaluations", "max"))
-    expected = [min(run["errors"], default=np.inf) for run in part["runs"]]
-    assert np.inf in expected
-    assert read["best"].tolist() == pytest.approx(expected, abs=1e-10)
-    assert read["evaluations"].tolist() == [run["evaluations"] for run in part["runs"]]

@@ -1,19 +1,19 @@
+import jsonschema
 import pytest
 import yaml
 from helpers import ROOT
 from snakemake.utils import update_config
 
 from evolvebench import InputError
-from evolvebench.study.config import checked
+from evolvebench.measures.descriptors import FEATURES
+from evolvebench.study.config import Config, checked
 from evolvebench.study.plan import Study
-
-SCHEMA = ROOT / "workflow/schemas/config.schema.yaml"
 
 
 def study(overlay="{}"):
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
     update_config(config, yaml.safe_load(overlay))
-    return Study(checked(config, SCHEMA))
+    return Study(checked(config))
 
 
 def test_the_defaults_are_the_size_of_the_papers():
@@ -22,24 +22,31 @@ def test_the_defaults_are_the_size_of_the_papers():
     assert len(full.baselines()) == 36
     assert len(full.tuning_jobs("rates")) == 125
     job = full.boundary("sbox", 5, 1)
-    assert len(full.boundary_jobs()) * len(job["instances"]) * len(job["starts"]) * len(job["strategies"]) == 17_280
+    assert len(full.boundary_jobs()) * len(job.instances) * len(job.starts) * len(job.strategies) == 17_280
 
 
 def test_every_key_is_described_and_unknown_keys_are_refused():
-    def walk(schema):
-        assert schema["description"]
-        if "properties" in schema:
-            assert schema["additionalProperties"] is False
-        for part in [*schema.get("properties", {}).values(), *filter(None, [schema.get("additionalProperties")])]:
-            walk(part)
+    schema = Config.model_json_schema()
+    for section in [schema, *(part for name, part in schema["$defs"].items() if name != "JsonValue")]:
+        assert section["additionalProperties"] is False
+        assert all(key["description"] for key in section["properties"].values())
 
-    walk(yaml.safe_load(SCHEMA.read_text()))
+
+def test_the_defaults_fit_the_schema_as_they_are_written():
+    defaults = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    jsonschema.validate(defaults, Config.model_json_schema())
+    assert checked(defaults).model_dump(exclude_unset=True) == defaults
+
+
+def test_a_new_descriptor_needs_no_edit_of_the_schema(monkeypatch):
+    monkeypatch.setitem(FEATURES, "new", FEATURES["fdc"])
+    assert study("confirmed: {descriptors: [new]}").config.confirmed.descriptors == ["new"]
 
 
 def test_numbers_as_people_write_them():
     config = study("{landscape: {epsilon: 1e-3}, test: {budget: 1e5}, gp: {population: '10', pooled: 'False'}}").config
-    assert (config["landscape"]["epsilon"], config["test"]["budget"]) == (0.001, 100_000)
-    assert (config["gp"]["population"], config["gp"]["pooled"]) == (10, False)
+    assert (config.landscape.epsilon, config.test.budget) == (0.001, 100_000)
+    assert (config.gp.population, config.gp.pooled) == (10, False)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +64,14 @@ def test_numbers_as_people_write_them():
         ("cases: {new: {optimizers: [de, 'de:G=1']}}", "'G'"),
         ("cases: {de: {confirmed: [difer]}}", "Did you mean 'differ'"),
         ("cases: {de: {work: {difer: 1000}}}", "Did you mean 'differ'"),
+        ("gp: {runs: true}", "gp.runs: Give a number"),
+        ("gp: {runs: 0}", "gp.runs: .* 1, and is 0. GP runs for each case."),
+        ("gp: null", "gp: "),
+        ("name: 20261226", "Quote it"),
+        ("confirmed: {descriptors: [fcd]}", "Did you mean 'fdc'"),
+        ("confirmed: {searches: {wins: {goals: [each-wins]}}}", "searches.wins.goals.0"),
+        ("boundary: {functions: [1, 2]}", "lacks 5 or 13"),
+        ("tuning: {fills: [5, 5]}", "twice"),
         ("cases: {de: null}", "tuning.case"),
         ("test: {budget: 150}", "at least the population"),
         ("test: {dim: 7}", "CEC2005 is defined for"),

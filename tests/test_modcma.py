@@ -8,7 +8,8 @@ from scipy import stats
 from evolvebench.optimizers import cma_es
 from evolvebench.optimizers.boundary import MIDPOINT, STRATEGIES
 from evolvebench.problems.ioh_suites import ioh_problem
-from evolvebench.study.boundary_runs import run_function
+from evolvebench.study.boundary.records import BoundarySettings
+from evolvebench.study.boundary.runs import run_function
 
 pytestmark = pytest.mark.slow
 
@@ -60,10 +61,10 @@ def test_whole_runs_agree_with_modcma(number, dim, budget_per_dim):
     }  # fmt: skip
     targets, areas = np.logspace(2, -8, 51), []
     for engine in ("evolvebench", "modcma"):
-        runs = run_function({**settings, "engine": engine}, lambda *_: None)["runs"]
+        runs = run_function(BoundarySettings(**settings, engine=engine), lambda *_: None).runs
         hits = [
             [
-                min([t for t, e in zip(r["improved_at"], r["errors"], strict=True) if e <= target] or [np.inf])
+                min([t for t, e in zip(r.improved_at, r.errors, strict=True) if e <= target] or [np.inf])
                 for target in targets
             ]
             for r in runs

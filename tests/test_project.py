@@ -11,8 +11,7 @@ from helpers import ROOT
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from evolvebench.optimizers import adapters, naming
-from evolvebench.study.digest import PACKAGE, reached
+from evolvebench.study.digest import PACKAGE
 
 ORDER = [
     "core",
@@ -41,15 +40,6 @@ def test_imports_point_up_the_list_of_packages():
         for path in (PACKAGE / package).rglob("*.py"):
             for name in own_imports(list(ast.walk(ast.parse(path.read_text())))):
                 assert ORDER.index(name.split(".")[1]) <= place, f"{path} imports {name}"
-
-
-def test_digests_miss_no_import_inside_a_function():
-    """They follow the imports at the top of a file, and add optimizers by name."""
-    for path in set().union(*(reached(script) for script in (ROOT / "workflow/scripts").glob("*.py"))):
-        tree = ast.parse(path.read_text())
-        hidden = own_imports(list(ast.walk(tree))) - own_imports(tree.body)
-        assert hidden <= {"evolvebench.optimizers.adapters", "evolvebench.optimizers.external"}, path
-    assert set(naming.LIBRARIES) == set(adapters.ADAPTERS)
 
 
 def pins(lines):

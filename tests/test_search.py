@@ -31,7 +31,6 @@ from evolvebench.search.simplify import prunings, simplified
 from evolvebench.search.spaces.formulas import FormulaSpace
 from evolvebench.search.stored import StoredState
 from evolvebench.search.variation import Variation, seeded
-from evolvebench.study.tuning import choose
 
 OVERFLOWS = parse("(" * 9 + "10*x0" + ")^2" * 9)
 
@@ -180,32 +179,6 @@ def test_searching_choosing_and_reporting_share_no_run(monkeypatch):
     evolve("de", "shade", work=2000, jobs=1, quiet=True)
     assert {"search", "choose", "report"} <= starts.keys()
     assert len(set().union(*starts.values())) == sum(map(len, starts.values()))
-
-
-def test_tuning_finds_a_real_difference_and_no_other():
-    def runs(lead, seed=0):
-        generator = np.random.default_rng(seed)
-        common = {"crossover_rate": 0.9, "fill": 200, "generation": 9}
-        return [
-            {
-                **common,
-                "mutation_rate": rate,
-                "run": run,
-                "random_generations": 9 if rate else 2,
-                "best": {"score": run + lead * rate + generator.normal()},
-            }
-            for rate in (0, 1, 2)
-            for run in range(0, 80, 10)
-        ]
-
-    for seed in range(40):  # On normal scores, it has to agree with a two-way analysis of variance.
-        scores = np.reshape([run["best"]["score"] for run in runs(0, seed)], (3, 8))
-        residuals = scores - scores.mean(axis=0) - scores.mean(axis=1)[:, None] + scores.mean()
-        ratio = 8 * scores.mean(axis=1).var(ddof=1) / ((residuals**2).sum() / 14)
-        assert choose(runs(0, seed))["p_value"] == pytest.approx(stats.f.sf(ratio, 2, 14), abs=0.05)
-    choice = choose(runs(3))
-    assert (choice["winner"]["mutation_rate"], choice["p_value"] < 0.01) == (2, True)
-    assert [setting["never_bred"] for setting in choice["settings"]] == [0, 8, 8]
 
 
 @pytest.mark.slow

@@ -10,15 +10,8 @@ from evolvebench import InputError
 from evolvebench.core import files
 from evolvebench.search.map_elites import State
 from evolvebench.search.stored import StoredState
-from evolvebench.study import frames, paper_tables, unseen_tables
-from evolvebench.study.boundary_frames import ecdf_frame, run_frame
 
 SAMPLES = ROOT / "tests/data/format1"
-LABELS = {"de": 1}
-
-
-def data(kind):
-    return [files.load(SAMPLES / f"{kind}.json.gz", kind)["data"]]
 
 
 def test_a_result_opens_and_gives_its_report():
@@ -33,18 +26,6 @@ def test_a_checkpoint_resumes(tmp_path):
     assert State.restored(StoredState(**stored["states"][0])).stored().model_dump() == stored["states"][0]
     resumed = evolvebench.evolve("de", "cma_es", work=200, finalists=1, out=tmp_path, no_report=True, quiet=True)
     assert resumed.record["searches"][0]["archive"] == stored["states"][0]["archive"]
-
-
-def test_the_studys_files_open_and_give_their_tables():
-    runs, trained, baselines = data("evolve"), data("train_baselines"), data("judge_baselines")
-    assert frames.train_frame(runs, trained, LABELS)["function"].tolist() == ["h1", "F9", "F17", "F3"]
-    assert len(frames.test_frame(data("test_evolved") + data("test_baselines"), LABELS)) == 4
-    audit = [{**part, "rows": part["rows"][:1]} for part in data("audit_evolved")]
-    assert len(unseen_tables.audit_frame(audit, runs, baselines, trained, LABELS)) == 3
-    assert frames.confirmed_functions(data("confirm"))[0]["name"] == "de/differ/differ/1"
-    assert paper_tables.tuning_frame(data("choose_setting") * 2)["d"][0] == data("tune")[0]["best"]["score"]
-    assert ecdf_frame(run_frame(data("boundary_runs")))["ecdf"].max() > 0
-    assert files.load(SAMPLES / "stage.json", "stage")["files"]
 
 
 @pytest.mark.parametrize("name", ["evolve.json.gz", "search.json"])

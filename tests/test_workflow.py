@@ -5,15 +5,8 @@ import re
 
 import numpy as np
 import pandas as pd
-import pytest
 import yaml
 from workflow_tools import planned, snakemake
-
-from evolvebench import problem
-from evolvebench.core.files import load
-from evolvebench.core.seeds import Seeds
-from evolvebench.measures.distance import distance
-from evolvebench.optimizers.naming import optimizer
 
 UNSEEN = {"audit_tables", "audit_figure", "confirmed_tables", "headline_figure", "claims"}
 SHARED = UNSEEN | {"functions", "train_tables", "test_tables", "surfaces/gallery"}
@@ -49,21 +42,6 @@ def test_makes_every_table_and_figure(finished_study):
     assert "5.965" in (out / "tables/table2.md").read_text()
 
 
-def test_a_stored_function_gives_its_training_d_again(finished_study):
-    row = pd.read_csv(finished_study / "results/tiny/functions.csv").iloc[0]
-    keys, function = Seeds(int(row["seed"]), "training", 3, shared=True).keys(), problem(row["expression"], 2)
-    samples = [optimizer(spec).run(function, keys, 500).points.reshape(2, -1).T for spec in ("de:F=0.5", "de:F=0.3")]
-    assert distance(*samples) == pytest.approx(row["training_d"])
-
-
-def test_the_tuning_winners_feed_the_gp_runs(finished_study):
-    data = finished_study / "results/tiny/data"
-    assert (
-        load(data / "tuning/fill.json.gz")["data"]["winner"].items()
-        <= load(data / "archives/de/1.json.gz")["data"].items()
-    )
-
-
 def test_pinned_rates_skip_tuning(study):
     jobs = planned(study, overlay="tuning: {enabled: false}\nname: pinned")
     assert "evolve/de/1" in jobs
@@ -90,7 +68,7 @@ def test_nothing_reruns_after_touching_files_editing_comments_and_reordering_key
 
 def test_a_style_reruns_its_figure_alone(study):
     assert planned(study, overlay="style: {figure3: {image.cmap: magma}}") == {"heat_map/figure3"}
-    edit(study / "src/evolvebench/study/sample_figure.py", "alpha=0.45", "alpha=0.5")
+    edit(study / "src/evolvebench/study/evolve/samples.py", "alpha=0.45", "alpha=0.5")
     assert planned(study) == {"sample_figure"}
 
 
@@ -102,6 +80,7 @@ def test_the_test_budget_reruns_the_test_phase_and_what_follows(study):
 def test_one_more_gp_run_reruns_no_old_run_or_test(study):
     patterns = ("evolve/{}/3", "test_evolved/{}/3", "train_baselines/{}", "audit_evolved/{}")
     new = {pattern.format(case) for pattern in patterns for case in ("de", "shade_cma")}
+    new.add("train_baselines/de.released")
     assert planned(study, overlay="gp: {runs: 3}") == new | SHARED | PICTURES | {"heat_map/figure3", "heat_map/figure4"}
 
 
@@ -122,6 +101,22 @@ def test_a_truncated_file_is_named_and_gives_no_table(study):
     assert done.returncode
     assert "results/tiny/data/archives/de/2.json.gz is cut short" in done.stdout
     assert not (study / table).exists()
+
+
+def test_a_data_file_or_a_template_reruns_what_reads_it(study):
+    edit(study / "src/evolvebench/report/templates/functions.py.j2", "import numpy", "import  numpy")
+    assert planned(study) == {"functions"}
+    edit(study / "src/evolvebench/study/data/published_tables.csv", "5.412", "5.413")
+    assert planned(study) == UNSEEN | {"functions", "train_tables", "test_tables"}
+
+
+def test_a_check_reruns_no_search(study):
+    edit(study / "src/evolvebench/experiment/checks.py", "NUDGE = 0.02", "NUDGE = 0.03")
+    assert {job.split("/")[0] for job in planned(study)} & {"search", "confirm", "evolve"} == {"confirm"}
+
+
+def test_a_name_that_looks_like_a_number_stays_as_it_was_typed(study):
+    assert "results/2026_12_26/claims.md" in snakemake(study, "--dry-run", "--config", "name=2026_12_26").stdout
 
 
 def test_config_on_the_command_line(study):

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from helpers import ROOT
 
+from evolvebench.core.files import load
+from evolvebench.study.stored import JobFile
+
 CONFIGS = ["config/quick.yaml", "tiny.yaml"]
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
@@ -47,3 +50,11 @@ def tables(folder, name="tiny"):
     paths = [path for path in results.rglob("*") if path.suffix in (".csv", ".md", ".tex")]
     assert paths
     return {path.relative_to(results).as_posix(): path.read_bytes() for path in paths}
+
+
+def sample(rule, settings, data):
+    """The data of a file that release 0.1.0 stored, which has to open whole."""
+    path = ROOT / f"tests/data/format1/{rule}.json.gz"
+    file = JobFile[settings, data].load(path)
+    assert file.model_dump(exclude_unset=True) == load(path, rule)
+    return file.data

@@ -13,7 +13,7 @@ if __name__ == "__main__":
     sys.path.insert(0, str(ROOT / "src"))
     reached = importlib.import_module("evolvebench.study.digest").reached
     for path in set().union(*(reached(ROOT / "workflow/scripts" / script) for script in sys.argv[1:])):
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        for node in ast.walk(ast.parse(path.read_bytes())) if path.suffix == ".py" else ():
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             for name in [node.module or ""] if isinstance(node, ast.ImportFrom) else names:
                 if not name.startswith(NOT_NEEDED):

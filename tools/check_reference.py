@@ -11,19 +11,19 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from evolvebench.core import files
-from evolvebench.core.files import Record
 from evolvebench.study import snapshot
+from evolvebench.study.snapshot import Checked, Stage
+from evolvebench.study.stored import JobFile
 
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def sample(record: Record, code: str) -> dict[str, list[str]]:
+def sample(record: Stage, code: str) -> dict[str, list[str]]:
     """For each rule, one job for each pair of optimizers, or three if it has only one. The code's digest draws them."""
     groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for name in record["files"]:
-        document = files.load(snapshot.REFERENCE / name)
-        groups[snapshot.rule_of(document)][str(document["settings"].get("optimizers"))].append(name)
+    for name in record.files:
+        file = JobFile.load(snapshot.REFERENCE / name)
+        groups[file.rule][str(file.settings.get("optimizers"))].append(name)
     draw = random.Random(code).sample
     return {
         rule: [name for names in pairs.values() for name in draw(names, 1 if len(pairs) > 1 else min(3, len(names)))]
@@ -31,19 +31,16 @@ def sample(record: Record, code: str) -> dict[str, list[str]]:
     }
 
 
-def check(stage: str, record: Record) -> bool:
-    code, checked, changed = snapshot.current_digest(record, ROOT / "workflow/scripts"), [], []
+def check(stage: str, record: Stage) -> bool:
+    code, checked, changed = snapshot.current_digest(record.code_of, ROOT / "workflow/scripts"), [], []
     for rule, names in sample(record, code).items():
-        snapshot.run_stage(ROOT / "Snakefile", {**record, "rules": [rule]}, names)
+        snapshot.run_stage(ROOT / "Snakefile", record, [rule], names)
         checked += names
-        changed += [
-            n for n in names if files.load(snapshot.FULL / n)["data"] != files.load(snapshot.REFERENCE / n)["data"]
-        ]
+        changed += [name for name in names if not snapshot.same_results(name)]
     print(f"{stage}: {len(checked) - len(changed)} of {len(checked)} jobs gave the same results", *changed, flush=True)
     if not changed:
-        files.store(
-            ROOT / snapshot.record_path(stage), "stage", {**record, "checked": {"code": code, "files": checked}}
-        )
+        record.checked = Checked(code=code, files=checked)
+        record.save(ROOT / snapshot.record_path(stage))
     return not changed
 
 

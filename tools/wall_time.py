@@ -3,8 +3,8 @@
 import heapq
 from collections import defaultdict
 
-from evolvebench.core import files
 from evolvebench.study import snapshot
+from evolvebench.study.stored import JobFile
 
 # name: (seconds, the jobs that it waits for)
 Jobs = dict[str, tuple[float, list[str]]]
@@ -12,9 +12,9 @@ Jobs = dict[str, tuple[float, list[str]]]
 
 def measured_jobs() -> Jobs:
     records, seconds, of = snapshot.stage_records(), {}, defaultdict(list)
-    report = records.pop("report")["rules"]
-    for name in (name for record in records.values() for name in record["files"]):
-        seconds[name] = files.load(snapshot.REFERENCE / name)["made"]["cpu_seconds"]
+    report = records.pop("report").rules
+    for name in (name for record in records.values() for name in record.files):
+        seconds[name] = JobFile.load(snapshot.REFERENCE / name).made.cpu_seconds
         of[name.rpartition("/")[0]].append(name)
 
     def waits_for(name: str) -> list[str]:
@@ -27,6 +27,8 @@ def measured_jobs() -> Jobs:
                 return [choice for choice in seconds if choice == "data/tuning/fill.json.gz"]
             case ["test", case, "evolved", run]:
                 return [f"data/archives/{case}/{run}.json.gz"]
+            case ["confirmed", *rest]:
+                return [f"data/searches/{'/'.join(rest)}.json.gz"]
             case ["audit", case]:
                 return of[f"data/archives/{case}"]
         return []
@@ -34,7 +36,7 @@ def measured_jobs() -> Jobs:
     jobs = {name: (time, waits_for(name)) for name, time in seconds.items()}
     # Every table and figure is taken to wait for all the rest.
     for rule, cost in report.items():
-        jobs |= {f"{rule} {i}": (cost["cpu_seconds"] / cost["jobs"], list(seconds)) for i in range(cost["jobs"])}
+        jobs |= {f"{rule} {i}": (cost.cpu_seconds / cost.jobs, list(seconds)) for i in range(cost.jobs)}
     return jobs
 
 

@@ -20,9 +20,7 @@ rule audit_evolved:
         runtime=growing(3),
     params:
         settings=settings(lambda w: study.audit(w.case)),
-        code=code(
-            "audit_evolved", lambda w: study.optimizers(study.config["audit"]["case"] if w.case == CONTROL else w.case)
-        ),
+        code=code("audit_evolved", lambda w: study.optimizers(study.config.audit.case if w.case == CONTROL else w.case)),
     script:
         "../scripts/audit_evolved.py"
 
@@ -63,7 +61,7 @@ rule audit_tables:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"labels": study.labels()}),
+        settings=settings(lambda w: study.layout(labels=study.labels())),
         code=code("audit_tables"),
     script:
         "../scripts/audit_tables.py"
@@ -86,7 +84,7 @@ rule audit_figure:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("audit")}),
+        settings=settings(lambda w: study.layout("audit", study.labels())),
         code=code("audit_figure"),
     script:
         "../scripts/audit_figure.py"

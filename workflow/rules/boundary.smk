@@ -20,6 +20,24 @@ rule boundary_runs:
         "../scripts/boundary_runs.py"
 
 
+rule shared_starts:
+    """How much an ECDF varies when all functions share their random starts."""
+    output:
+        f"{OUT}/boundary/runs/shared-starts.json.gz",
+    log:
+        f"{LOGS}/shared_starts.log",
+    conda:
+        "../../envs/compute.yaml"
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(15),
+    params:
+        settings=settings(lambda w: study.shared_starts()),
+        code=code("shared_starts"),
+    script:
+        "../scripts/shared_starts.py"
+
+
 rule boundary_tables:
     """The ECDFs and their areas."""
     input:
@@ -36,7 +54,7 @@ rule boundary_tables:
         mem_mb=growing(800),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {}),
+        settings=settings(lambda w: study.layout()),
         code=code("boundary_tables"),
     script:
         "../scripts/boundary_tables.py"
@@ -56,7 +74,7 @@ rule boundary_figure:
         mem_mb=growing(800),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"number": int(w.number), "style": study.style(f"boundary_figure{w.number}")}),
+        settings=settings(lambda w: study.layout(f"boundary_figure{w.number}")),
         code=code("boundary_figure"),
     script:
         "../scripts/boundary_figure.py"
@@ -76,7 +94,7 @@ rule iohprofiler:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {}),
+        settings=settings(lambda w: study.layout()),
         code=code("iohprofiler"),
     script:
         "../scripts/iohprofiler.py"

@@ -15,12 +15,17 @@ from evolvebench.study.config import checked
 from evolvebench.study.digest import code_digest
 from evolvebench.study.plan import CONTROL, Study
 
+# Snakemake strips the quotes from `--config name=2026_12_26`, and reads it as a number. Take it as it was typed.
+for argument in workflow.config_settings.config_args or ():
+    if argument.startswith("name="):
+        config["name"] = argument.removeprefix("name=").strip("'\"")
+
 try:
-    study = Study(checked(config, ROOT / "workflow/schemas/config.schema.yaml"))
+    study = Study(checked(config))
 except InputError as error:
     sys.exit(f"Error in the config: {error}")
 
-OUT = f"results/{study.config['name']}"
+OUT = f"results/{study.config.name}"
 DATA = f"{OUT}/data"
 LOGS = f"{OUT}/logs"
 
@@ -32,12 +37,12 @@ wildcard_constraints:
 
 
 def paths(pattern, jobs):
-    return [pattern.format(**wildcards) for wildcards in jobs]
+    return [pattern.format(**job._asdict()) for job in jobs]
 
 
 def settings(choose):
     """A rule's `settings`: one string, which no order of keys can change."""
-    return lambda wildcards: json.dumps(choose(wildcards), sort_keys=True)
+    return lambda wildcards: json.dumps(choose(wildcards).model_dump(exclude_none=True), sort_keys=True)
 
 
 def code(script, optimizers=lambda wildcards: ()):

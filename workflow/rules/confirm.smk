@@ -1,11 +1,32 @@
-SEARCH = f"{DATA}/confirmed/{{case}}/{{kind}}/{{goal}}/{{run}}.json.gz"
-SEARCHES = paths(SEARCH, study.confirmed_jobs())
+SEARCH = f"{DATA}/searches/{{case}}/{{kind}}/{{goal}}/{{run}}.json.gz"
+FUNCTION = f"{DATA}/confirmed/{{case}}/{{kind}}/{{goal}}/{{run}}.json.gz"
+CONFIRMED = paths(FUNCTION, study.search_jobs())
+
+
+rule search:
+    """One search of the confirmed protocol, with its whole archive."""
+    output:
+        SEARCH,
+    log:
+        f"{LOGS}/search/{{case}}/{{kind}}/{{goal}}/{{run}}.log",
+    conda:
+        "../../envs/compute.yaml"
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(6),
+    params:
+        settings=settings(lambda w: study.search(w.case, w.kind, w.goal, int(w.run))),
+        code=code("search", case_optimizers),
+    script:
+        "../scripts/search.py"
 
 
 rule confirm:
-    """One search of the confirmed protocol, with its function chosen and reported."""
+    """Choose a search's function, report it on unseen seeds, and check what it rests on."""
+    input:
+        search=SEARCH,
     output:
-        SEARCH,
+        FUNCTION,
     log:
         f"{LOGS}/confirm/{{case}}/{{kind}}/{{goal}}/{{run}}.log",
     conda:
@@ -27,7 +48,7 @@ rule confirmed_tables:
         trained=TRAINED,
         audits=AUDITED,
         baselines=JUDGED_BASELINES,
-        searches=SEARCHES,
+        searches=CONFIRMED,
     output:
         csv=f"{OUT}/tables/confirmed.csv",
         summary=table("confirmed", "confirmed", "Past the paper"),
@@ -41,7 +62,7 @@ rule confirmed_tables:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"labels": study.labels()}),
+        settings=settings(lambda w: study.layout(labels=study.labels())),
         code=code("confirmed_tables"),
     script:
         "../scripts/confirmed_tables.py"
@@ -54,7 +75,7 @@ rule headline_figure:
         trained=TRAINED,
         audits=AUDITED,
         baselines=JUDGED_BASELINES,
-        searches=SEARCHES,
+        searches=CONFIRMED,
     output:
         figure("headline", "headline", "Overview"),
     log:
@@ -65,7 +86,7 @@ rule headline_figure:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"labels": study.labels(), "style": study.style("headline")}),
+        settings=settings(lambda w: study.layout("headline", study.labels())),
         code=code("audit_figure"),
     script:
         "../scripts/audit_figure.py"
@@ -74,7 +95,7 @@ rule headline_figure:
 rule confirmed_heat_maps:
     """The archives of the confirmed searches."""
     input:
-        searches=SEARCHES,
+        searches=CONFIRMED,
     output:
         figure("confirmed_archives", "confirmed_archives", "Past the paper"),
     log:
@@ -85,7 +106,7 @@ rule confirmed_heat_maps:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"style": study.style("confirmed_archives")}),
+        settings=settings(lambda w: study.layout("confirmed_archives")),
         code=code("confirmed_heat_maps"),
     script:
         "../scripts/confirmed_heat_maps.py"
@@ -94,7 +115,7 @@ rule confirmed_heat_maps:
 rule confirmed_gallery:
     """Their functions."""
     input:
-        searches=SEARCHES,
+        searches=CONFIRMED,
     output:
         figure("confirmed_gallery", "confirmed_gallery", "Past the paper"),
     log:
@@ -105,7 +126,7 @@ rule confirmed_gallery:
         mem_mb=growing(900),
         runtime=growing(3),
     params:
-        settings=settings(lambda w: {"style": study.style("confirmed_gallery")}),
+        settings=settings(lambda w: study.layout("confirmed_gallery")),
         code=code("confirmed_gallery"),
     script:
         "../scripts/confirmed_gallery.py"
@@ -116,4 +137,4 @@ CONFIRMED_OUTPUTS = [
     *rules.confirmed_heat_maps.output,
     *rules.confirmed_gallery.output,
     *(rules.headline_figure.output if study.paper_cases else []),
-] * bool(SEARCHES)
+] * bool(CONFIRMED)

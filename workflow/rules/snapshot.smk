@@ -3,10 +3,10 @@ from evolvebench.study import snapshot
 STAGE_FILES = {
     "tuning": [*paths(TUNING_RUN, study.tuning_jobs("rates") + study.tuning_jobs("fill")), *TUNED] if TUNED else [],
     "evolve": ARCHIVES,
-    "validate": TRAINED + TESTED,
+    "validate": TRAINED + RELEASED + TESTED,
     "audit": CONTROL_ARCHIVES + AUDITED + JUDGED_BASELINES,
-    "confirm": SEARCHES,
-    "boundary": BOUNDARY_RUNS,
+    "confirm": paths(SEARCH, study.search_jobs()) + CONFIRMED,
+    "boundary": [*BOUNDARY_RUNS, *rules.shared_starts.output],
     "report": [
         *PAPER_OUTPUTS,
         *AUDIT_OUTPUTS,
@@ -39,7 +39,7 @@ for name, stages in {"snapshot": list(STAGE_FILES), **{f"snapshot_{stage}": [sta
                 {
                     "stages": {stage: STAGE_FILES[stage] for stage in stages},
                     "report_rules": REPORT_RULES,
-                    "config": study.config,
+                    "config": study.config.model_dump(exclude_unset=True),
                     "scripts": str(SCRIPTS),
                 }
             ),

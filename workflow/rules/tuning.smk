@@ -1,6 +1,6 @@
 TUNING_RUN = f"{DATA}/tuning/{{stage}}/{{setting}}/{{run}}.json.gz"
 TUNING_CHOICE = f"{DATA}/tuning/{{stage}}.json.gz"
-TUNED = expand(TUNING_CHOICE, stage=["rates", "fill"] if study.config["tuning"]["enabled"] else [])
+TUNED = expand(TUNING_CHOICE, stage=["rates", "fill"] if study.config.tuning.enabled else [])
 
 
 wildcard_constraints:
@@ -22,7 +22,7 @@ rule tune:
         runtime=growing(3),
     params:
         settings=settings(lambda w: study.tune(w.stage, w.setting, int(w.run))),
-        code=code("tune", lambda w: study.optimizers(study.config["tuning"]["case"])),
+        code=code("tune", lambda w: study.optimizers(study.config.tuning.case)),
     script:
         "../scripts/tune.py"
 
@@ -41,7 +41,7 @@ rule choose_setting:
         mem_mb=growing(500),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {}),
+        settings=settings(lambda w: study.layout()),
         code=code("choose_setting"),
     script:
         "../scripts/choose_setting.py"
@@ -62,7 +62,7 @@ rule tuning_tables:
         mem_mb=growing(500),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {}),
+        settings=settings(lambda w: study.layout()),
         code=code("tuning_tables"),
     script:
         "../scripts/tuning_tables.py"
@@ -82,7 +82,7 @@ rule tuning_figure:
         mem_mb=growing(600),
         runtime=growing(2),
     params:
-        settings=settings(lambda w: {"style": study.style("tuning")}),
+        settings=settings(lambda w: study.layout("tuning")),
         code=code("tuning_figure"),
     script:
         "../scripts/tuning_figure.py"

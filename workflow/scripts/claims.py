@@ -1,21 +1,29 @@
 """claims.md"""
 
 from evolvebench.core.files import write_file
-from evolvebench.study.boundary_frames import run_frame
-from evolvebench.study.claims.gp_paper import gp_section
-from evolvebench.study.claims.sbox_paper import sbox_section
-from evolvebench.study.claims.unseen import unseen_section
-from evolvebench.study.frames import test_frame, train_frame
+from evolvebench.study.audit.records import Baselines
+from evolvebench.study.audit.tables import read_audit
+from evolvebench.study.boundary.frames import run_frame
+from evolvebench.study.boundary.records import FunctionRuns, SharedStarts
+from evolvebench.study.confirm.records import Confirmed
+from evolvebench.study.confirm.tables import confirmed_frame
+from evolvebench.study.evolve.records import GpRun
 from evolvebench.study.job import Job
-from evolvebench.study.unseen_tables import audit_frame, confirmed_frame
+from evolvebench.study.report.gp_paper import gp_section
+from evolvebench.study.report.sbox_paper import sbox_section
+from evolvebench.study.report.unseen import unseen_section
+from evolvebench.study.stored import Layout
+from evolvebench.study.tuning.records import Choice
+from evolvebench.study.validate.records import Phase, Trained
+from evolvebench.study.validate.tables import phase_frame, train_frame
 
 with Job(snakemake) as job:
-    labels, runs, trained, baselines = job.settings["labels"], *map(job.records, ("runs", "trained", "baselines"))
-    test = test_frame(job.records("tested"), labels)
-    audit = audit_frame(job.records("audits"), runs, baselines, trained, labels)
+    labels, runs, trained = job.settings(Layout).labels, job.read("runs", GpRun), job.read("trained", Trained)
+    train, test = train_frame(runs, trained, labels), phase_frame(job.read("tested", Phase), labels)
+    confirmed = confirmed_frame(job.read("searches", Confirmed), job.read("baselines", Baselines))
     sections = [
-        gp_section(job.records("tuning"), runs, train_frame(runs, trained, labels), test),
-        sbox_section(run_frame(job.records("boundary"))),
-        unseen_section(audit, test, confirmed_frame(job.records("searches"), baselines)),
+        gp_section(job.read("tuning", Choice), runs, trained, job.read("released", Trained), train, test),
+        sbox_section(run_frame(job.read("boundary", FunctionRuns)), *job.read("shared_starts", SharedStarts)),
+        unseen_section(read_audit(job), test, confirmed),
     ]
     write_file(job.output[0], "# Claims\n" + "".join(sections))

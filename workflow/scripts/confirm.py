@@ -1,7 +1,9 @@
-"""One search of the confirmed protocol."""
+"""The function of one search, chosen, reported and checked."""
 
-from evolvebench.study.confirmed_runs import confirmed_run
+from evolvebench.search.spaces.formulas import FormulaSpace
+from evolvebench.study.confirm.records import ConfirmSettings, Searched
+from evolvebench.study.confirm.runs import confirmed
 from evolvebench.study.job import Job
 
 with Job(snakemake) as job:
-    job.store(confirmed_run(job.settings, job.progress))
+    job.store(confirmed(job.settings(ConfirmSettings), FormulaSpace, *job.read("search", Searched)))

@@ -1,8 +1,12 @@
 """The mean archives of the confirmed searches."""
 
 from evolvebench.report.canvas import save, styled
-from evolvebench.study.heat_maps import confirmed_heat_maps
+from evolvebench.study.confirm.figures import confirmed_heat_maps
+from evolvebench.study.confirm.records import Confirmed
 from evolvebench.study.job import Job
+from evolvebench.study.stored import Layout
 
-with Job(snakemake) as job, styled(job.settings["style"]):
-    save(confirmed_heat_maps(job.records("searches")), job.output)
+with Job(snakemake) as job:
+    layout = job.settings(Layout)
+    with styled(layout.style):
+        save(confirmed_heat_maps(job.read("searches", Confirmed)), job.output)

@@ -1,12 +1,15 @@
 """The tables of the confirmed searches, and the headline."""
 
 from evolvebench.report.table import save_csv
-from evolvebench.study import unseen_tables as tables
+from evolvebench.study.audit.records import Baselines
+from evolvebench.study.audit.tables import read_audit
+from evolvebench.study.confirm import tables
+from evolvebench.study.confirm.records import Confirmed
 from evolvebench.study.job import Job
 
 with Job(snakemake) as job:
-    audit = tables.audit_frame(*map(job.records, ("audits", "runs", "baselines", "trained")), job.settings["labels"])
-    confirmed = tables.confirmed_frame(job.records("searches"), job.records("baselines"))
+    audit = read_audit(job)
+    confirmed = tables.confirmed_frame(job.read("searches", Confirmed), job.read("baselines", Baselines))
     save_csv(confirmed, job.output.csv)
     tables.confirmed_table(confirmed, audit).save(*job.output.summary)
     tables.searches_table(confirmed).save(*job.output.searches)

@@ -1,7 +1,10 @@
 """One GP run."""
 
+from evolvebench.study.evolve.records import GpSettings
+from evolvebench.study.evolve.runs import gp_run
 from evolvebench.study.job import Job
-from evolvebench.study.paper_runs import gp_run
+from evolvebench.study.tuning.records import Choice
 
 with Job(snakemake) as job:
-    job.store(gp_run(job.settings, job.records("tuned"), job.progress))
+    tuned = [choice.winner for choice in job.read("tuned", Choice)]
+    job.store(gp_run(job.settings(GpSettings), tuned, job.progress))

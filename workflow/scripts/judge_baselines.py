@@ -1,7 +1,8 @@
 """Baseline functions on unseen seeds."""
 
-from evolvebench.study.audit import judge_baselines
+from evolvebench.study.audit.records import BaselineSettings
+from evolvebench.study.audit.runs import judge_baselines
 from evolvebench.study.job import Job
 
 with Job(snakemake) as job:
-    job.store(judge_baselines(job.settings, job.progress))
+    job.store(judge_baselines(job.settings(BaselineSettings), job.progress))

@@ -1,13 +1,15 @@
 """Table I, and the training tables with their data."""
 
 from evolvebench.report.table import save_csv
-from evolvebench.study.frames import train_frame
+from evolvebench.study.evolve.records import GpRun
 from evolvebench.study.job import Job
-from evolvebench.study.paper_tables import primitives_table, save_case_tables
+from evolvebench.study.validate.records import TableLayout, Trained
+from evolvebench.study.validate.tables import primitives_table, save_case_tables, train_frame
 
 with Job(snakemake) as job:
-    train = train_frame(job.records("runs"), job.records("baselines"), job.settings["labels"])
+    layout = job.settings(TableLayout)
+    train = train_frame(job.read("runs", GpRun), job.read("baselines", Trained), layout.labels)
     save_csv(train, job.output.csv)
-    primitives_table(job.settings["trees"], job.settings["dim"]).save(*job.output.primitives)
-    about = "Training d in {dim}-D, with {budget:,} evaluations a run".format(**job.settings)
+    primitives_table(layout.trees, layout.dim).save(*job.output.primitives)
+    about = f"Training d in {layout.dim}-D, with {layout.budget:,} evaluations a run"
     save_case_tables(train, ["d"], about, job.output.get("cases") or [])

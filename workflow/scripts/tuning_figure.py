@@ -2,10 +2,12 @@
 
 from evolvebench.report.canvas import save, styled
 from evolvebench.study.job import Job
-from evolvebench.study.paper_tables import tuning_frame
-from evolvebench.study.tuning_figure import tuning_figure
+from evolvebench.study.stored import Layout
+from evolvebench.study.tuning.figure import tuning_figure
+from evolvebench.study.tuning.records import Choice
+from evolvebench.study.tuning.tables import tuning_frame
 
 with Job(snakemake) as job:
-    stages = job.records("stages")
-    with styled(job.settings["style"]):
-        save(tuning_figure(tuning_frame(stages), [stage["p_value"] for stage in stages]), job.output)
+    stages = job.read("stages", Choice)
+    with styled(job.settings(Layout).style):
+        save(tuning_figure(tuning_frame(stages), [stage.p_value for stage in stages]), job.output)

@@ -16,7 +16,6 @@ from evolvebench.core.errors import InputError
 
 FORMAT_VERSION = 1
 
-Record: TypeAlias = dict[str, Any]
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
@@ -79,7 +78,7 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-def store(path: PathLike, kind: str, content: Record) -> None:
+def store(path: PathLike, kind: str, content: dict[str, Any]) -> None:
     """Write JSON, compressed if the name ends in .gz."""
     document = {"format": f"evolvebench/{kind}", "format_version": FORMAT_VERSION, **content}
     if Path(path).suffix == ".gz":
@@ -88,7 +87,7 @@ def store(path: PathLike, kind: str, content: Record) -> None:
         write_file(path, json.dumps(document, allow_nan=False, indent=1) + "\n")
 
 
-def load(path: PathLike, kind: str | None = None) -> Record:
+def load(path: PathLike, kind: str | None = None) -> dict[str, Any]:
     try:
         content = Path(path).read_bytes()
         document = json.loads(gzip.decompress(content) if Path(path).suffix == ".gz" else content)

@@ -1,1 +1,4 @@
-"""The stages of the Snakemake study: what each job computes from its settings."""
+"""The Snakemake study. A stage has a folder here, a rule file and a test file of the same name.
+
+In a stage, `records` has what its jobs are told and what they store, and `runs` what they compute.
+"""

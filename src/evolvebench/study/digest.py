@@ -1,12 +1,14 @@
 """Digests of the code that a job runs, so that Snakemake reruns it when, and only when, that changes.
 
 A digest covers syntax trees, without comments, docstrings or layout. It follows the imports at
-the top of each module. Optimizers are loaded by name, so theirs are added by name.
+the top of each module, through the packages on their way, and the data files and templates that a
+module names. Optimizers are loaded by name, so theirs are added by name.
 """
 
 import ast
 import hashlib
 import importlib.util
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -35,9 +37,29 @@ def _words(tree: object) -> Iterator[str]:
         yield repr(tree)
 
 
+def _data_files(tree: ast.AST, folder: Path) -> Iterator[Path]:
+    """What a module of this package names by a path from its own folder: "data/table.csv", or all of "templates/"."""
+    for node in ast.walk(tree) if folder.is_relative_to(PACKAGE) else ():
+        if isinstance(node, ast.Constant) and re.fullmatch(r"\w{1,80}[/.][\w./-]{0,80}", name := str(node.value)):
+            yield from (folder / name).rglob("*") if name.endswith("/") else [folder / name]
+        elif isinstance(node, ast.Name) and node.id == "PackageLoader":  # Jinja's, which knows the folder itself.
+            yield from (folder / "templates").rglob("*")
+
+
+def _modules(name: str, folder: Path) -> Iterator[Path]:
+    """The files that an import may run. This package's own __init__ holds only names, which load on first use."""
+    first, *rest = name.split(".")
+    path, parts = (PACKAGE, rest) if first == PACKAGE.name else (folder, [first, *rest])
+    for part in parts:
+        path = path / part
+        yield from (path / "__init__.py", path.with_suffix(".py"))
+
+
 @cache
 def _read(path: Path) -> tuple[str, list[Path]]:
-    """The digest of one file, and the files of this package, or beside it, that it imports."""
+    """The digest of one file, and the files of this package, or beside it, that it imports or reads."""
+    if path.suffix.lower() != ".py":
+        return hashlib.sha256(path.read_bytes()).hexdigest(), []
     tree = ast.parse(path.read_bytes(), path)
     names: list[str] = []
     for statement in tree.body:
@@ -45,11 +67,8 @@ def _read(path: Path) -> tuple[str, list[Path]]:
             names += [alias.name for alias in statement.names]
         elif isinstance(statement, ast.ImportFrom) and statement.module:
             names += [statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)]
-    imported = []
-    for parts in (name.split(".") for name in names):
-        root = PACKAGE.parent if parts[0] == PACKAGE.name else path.parent
-        imported.append(root.joinpath(*parts).with_suffix(".py"))
-    return hashlib.sha256(" ".join(_words(tree)).encode()).hexdigest(), [p for p in imported if p.is_file()]
+    used = [*_data_files(tree, path.parent), *(file for name in names for file in _modules(name, path.parent))]
+    return hashlib.sha256(" ".join(_words(tree)).encode()).hexdigest(), [p for p in used if p.is_file()]
 
 
 def _optimizer_files(spec: str) -> list[Path]:
@@ -65,7 +84,7 @@ def _optimizer_files(spec: str) -> list[Path]:
 
 
 def reached(script: Path, optimizers: Iterable[str] = ()) -> set[Path]:
-    """The files whose code a job of this script runs."""
+    """The files that a job of this script runs or reads."""
     waiting, seen = [script, *(path for spec in optimizers for path in _optimizer_files(spec))], set()
     while waiting:
         if (path := waiting.pop()) not in seen:

@@ -6,20 +6,24 @@ import sys
 import time
 import traceback
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
-from typing import Any
+from typing import Any, TypeVar
 
-from evolvebench.core import files, provenance
+from evolvebench.core import provenance
 from evolvebench.core.errors import InputError, OptimizerError
-from evolvebench.core.files import Record
+from evolvebench.core.files import Model
+from evolvebench.study.stored import JobFile, Made, data_of
+
+_Kind = TypeVar("_Kind", bound=Model)
 
 
-def _cost() -> Record:
+def _cost() -> tuple[float, int]:
+    """CPU seconds and peak megabytes."""
     usage = resource.getrusage(resource.RUSAGE_SELF)
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return {"cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2), "peak_mb": round(megabytes)}
+    return round(usage.ru_utime + usage.ru_stime, 2), round(megabytes)
 
 
-class Progress:
+class ProgressLog:
     """Logs how far a job is, at most every five seconds."""
 
     def __init__(self) -> None:
@@ -36,9 +40,8 @@ class Job:
 
     def __init__(self, snakemake: Any) -> None:
         self._snakemake, self._stack = snakemake, ExitStack()
-        self.settings: Record = json.loads(snakemake.params.settings)
         self.input, self.output = snakemake.input, snakemake.output
-        self.progress = Progress()
+        self.progress = ProgressLog()
 
     def __enter__(self) -> "Job":
         log = self._stack.enter_context(open(self._snakemake.log[0], "w", buffering=1, encoding="utf-8"))
@@ -52,7 +55,7 @@ class Job:
                 if error:
                     traceback.print_exception(error)
                 else:
-                    print("Done in {cpu_seconds} CPU seconds and {peak_mb} MB.".format(**_cost()))
+                    print("Done in {} CPU seconds and {} MB.".format(*_cost()))
         except OSError as failure:
             error = (
                 error
@@ -62,18 +65,28 @@ class Job:
         if isinstance(error, InputError | OptimizerError):
             sys.exit(f"Error: {error}")
 
-    def records(self, name: str) -> list[Record]:
+    def settings(self, kind: type[_Kind]) -> _Kind:
+        return kind.model_validate_json(self._snakemake.params.settings)
+
+    def read(self, name: str, kind: type[_Kind]) -> list[_Kind]:
         """The data of the stored files that are the input of this name."""
         paths = self.input.get(name) or []
-        return [files.load(path)["data"] for path in ([paths] if isinstance(paths, str) else paths)]
+        return [data_of(path, kind) for path in ([paths] if isinstance(paths, str) else paths)]
 
-    def store(self, data: Record) -> None:
+    def store(self, data: Model) -> None:
         """Write the rule's first output, with what it was made from and what it cost."""
-        made = {
-            "code": self._snakemake.params.code,
-            "versions": provenance.versions(),
-            "hardware": provenance.hardware(),
-            "date": time.strftime("%Y-%m-%d", time.gmtime()),
-            **_cost(),
-        }
-        files.store(self.output[0], self._snakemake.rule, {"settings": self.settings, "made": made, "data": data})
+        params, (seconds, megabytes) = self._snakemake.params, _cost()
+        made = Made(
+            code=params.code,
+            versions=provenance.versions(),
+            hardware=provenance.hardware(),
+            date=time.strftime("%Y-%m-%d", time.gmtime()),
+            cpu_seconds=seconds,
+            peak_mb=megabytes,
+        )
+        JobFile(
+            format=f"evolvebench/{self._snakemake.rule}",
+            settings=json.loads(params.settings),
+            made=made,
+            data=data.model_dump(exclude_unset=True),
+        ).save(self.output[0])

@@ -1,18 +1,23 @@
 """From the configuration to the jobs, and to the few settings that each job depends on."""
 
 import itertools
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
+
+from pydantic import JsonValue
 
 from evolvebench.core.errors import InputError, choice
-from evolvebench.core.files import Record
 from evolvebench.core.seeds import derive
-from evolvebench.experiment.task import Task
-from evolvebench.optimizers.naming import optimizer
 from evolvebench.problems.catalog import problem
+from evolvebench.study.audit.records import AuditSettings, BaselineSettings
+from evolvebench.study.boundary.records import BoundarySettings, SharedSettings
+from evolvebench.study.config import Config, Kind, Place
+from evolvebench.study.confirm.records import ConfirmSettings, SearchSettings
+from evolvebench.study.evolve.records import GpLayout, GpSettings, Protocol, Rates
+from evolvebench.study.pair import Pair
+from evolvebench.study.stored import Labels, Layout
+from evolvebench.study.validate.records import PhaseSettings, TableLayout, TrainSettings
 
 CONTROL = "control"
-_RATES = ("crossover_rate", "mutation_rate", "fill")
 _TESTS_IN_A_JOB = 4
 _FIGURES = (
     *("all", "tuning", "gallery", "audit", "headline", "confirmed_archives", "confirmed_gallery"),
@@ -29,98 +34,146 @@ _NUMBERED = {
 }
 
 
-def _pick(section: Record, *keys: str) -> Record:
-    return {key: section[key] for key in keys}
+# The wildcards of jobs.
+class TuningJob(NamedTuple):
+    stage: str
+    setting: str
+    run: int
+
+
+class SearchJob(NamedTuple):
+    case: str
+    kind: str
+    goal: str
+    run: int
+
+
+class BaselineJob(NamedTuple):
+    case: str
+    dim: int
+    budget: int
+    suite: str
+
+
+class BoundaryJob(NamedTuple):
+    suite: str
+    dim: int
+    function: int
 
 
 class Study:
-    def __init__(self, config: Record) -> None:
+    def __init__(self, config: Config) -> None:
         self.config = config
-        order = sorted(config["cases"], key=lambda name: (config["cases"][name].get("position", 100), name))
-        self.cases: dict[str, Record] = {name: config["cases"][name] for name in order}
-        self.paper_cases = [name for name, case in self.cases.items() if case.get("paper", True)]
+        self.cases = dict(sorted(config.cases.items(), key=lambda entry: (entry[1].position, entry[0])))
+        self.paper_cases = [name for name, case in self.cases.items() if case.paper]
         self.audited_cases = self.paper_cases + [CONTROL] * bool(self.runs(CONTROL))
-        self.suites = [suite for suite, numbers in config["baselines"].items() if numbers]
+        self.suites: dict[str, list[int]] = dict(config.baselines)
         self._check()
 
     def _check(self) -> None:
         config = self.config
         if CONTROL in self.cases:
             raise InputError(f"cases: the name {CONTROL!r} is taken by the audit.")
-        for key, used in (("tuning", config["tuning"]["enabled"]), ("audit", config["audit"]["control_runs"])):
-            if used:
-                choice(f"{key}.case", config[key]["case"], self.cases)
-        for key in ("constants", "first_heights", "mutation_heights"):
-            if config["trees"][key] != sorted(config["trees"][key]):
-                raise InputError(f"trees.{key}: the lower end comes first, not {config['trees'][key]}.")
+        if config.tuning.enabled:
+            choice("tuning.case", config.tuning.case, self.cases)
+        if config.audit.control_runs:
+            choice("audit.case", config.audit.case, self.cases)
         for name, case in self.cases.items():
-            settings = [(case["optimizers"], config["confirmed"]["searches"][kind]) for kind in self.kinds(name)]
-            if name in self.paper_cases:
-                settings += [(case["optimizers"], config["training"]), (self.test_optimizers(name), config["test"])]
-            for specs, where in settings:
-                Task([optimizer(spec) for spec in specs], where["dim"], where["budget"])
-            for kind in case.get("work", {}):
-                choice(f"A key of cases.{name}.work", kind, config["confirmed"]["searches"])
-        dims = {config["test"]["dim"], *(job["dim"] for job in self.baseline_jobs())}
-        for spec, dim in itertools.product(self.baselines(), dims):
+            for kind in self.kinds(name).values():
+                self._pair(name, kind).task()
+            if case.paper:
+                self.train(name).task()
+                self.train(name, released=True).task()
+                self.test(name).task()
+            for key in case.work:
+                choice(f"A key of cases.{name}.work", key, config.confirmed.searches)
+        for spec, dim in itertools.product(self.baselines(), {config.test.dim, *(j.dim for j in self.baseline_jobs())}):
             problem(spec, dim)
         figures = [*_FIGURES, *(self.output_name("archive", case) for case in self.cases)]
-        for name in config["style"]:
+        for name in config.style:
             choice("A key of style", name, dict.fromkeys(figures))
 
     def seed(self, *labels: object) -> int:
-        return derive(self.config["seed"], *labels) % 10**9
+        return derive(self.config.seed, *labels) % 10**9
 
     def runs(self, case: str) -> range:
-        return range(1, 1 + (self.config["audit"]["control_runs"] if case == CONTROL else self.config["gp"]["runs"]))
+        return range(1, 1 + (self.config.audit.control_runs if case == CONTROL else self.config.gp.runs))
 
     def optimizers(self, case: str) -> list[str]:
-        if case == CONTROL:
-            return self.optimizers(self.config["audit"]["case"])[:1] * 2
-        return list(self.cases[case]["optimizers"])
-
-    def test_optimizers(self, case: str) -> list[str]:
-        return self.cases[case].get("test_optimizers") or self.optimizers(case)
+        return self.optimizers(self.config.audit.case)[:1] * 2 if case == CONTROL else self.cases[case].optimizers
 
     def baselines(self, *suites: str) -> list[str]:
-        return [f"{suite}:{number}" for suite in suites or self.suites for number in self.config["baselines"][suite]]
+        return [f"{suite}:{number}" for suite in suites or self.suites for number in self.suites[suite]]
+
+    def _pair(self, case: str, place: Place, optimizers: list[str] | None = None) -> Pair:
+        return Pair(case=case, optimizers=optimizers or self.optimizers(case), dim=place.dim, budget=place.budget)
+
+    # Tables and figures
+
+    def labels(self, *cases: str) -> Labels:
+        firsts = {case: 1 + i * self.config.gp.runs for i, case in enumerate(self.paper_cases)}
+        return {case: firsts[case] for case in cases or firsts}
+
+    def output_name(self, phase: str, case: str) -> str:
+        """The paper's own cases keep its numbers."""
+        return _NUMBERED.get((phase, case), f"{phase}_{case}")
+
+    def _style(self, figure: str) -> dict[str, JsonValue]:
+        return self.config.style.get("all", {}) | self.config.style.get(figure, {}) if figure else {}
+
+    def layout(self, figure: str = "", labels: Labels | None = None) -> Layout:
+        return Layout(name=figure, style=self._style(figure), labels=labels or {})
+
+    def gp_layout(self, figure: str, labels: Labels | None = None) -> GpLayout:
+        gp = self.config.gp
+        return GpLayout(
+            **dict(self.layout(figure, labels)), bins=gp.bins, repetitions=gp.repetitions, streams=gp.streams
+        )
+
+    def train_layout(self) -> TableLayout:
+        return TableLayout(labels=self.labels(), trees=self.config.trees, **dict(self.config.training))
+
+    def test_layout(self) -> TableLayout:
+        return TableLayout(labels=self.labels(), **self.config.test.model_dump(exclude={"streams"}))
 
     # The paper protocol
 
-    def _gp_run(self, case: str, run: int, seed: int, rates: Record) -> Record:
-        gp = _pick(self.config["gp"], "generations", "population", "repetitions", "streams", "pooled", "bins")
+    def _gp_run(self, case: str, run: int, seed: int, rates: dict[str, int | float]) -> GpSettings:
+        config = self.config
+        gp = Protocol(**config.gp.model_dump(include=set(Protocol.model_fields)))
         if case == CONTROL:
-            gp["streams"] = "independent"
-        about = {"case": case, "run": run, "seed": seed, "optimizers": self.optimizers(case), "rates": rates}
-        return {**about, **self.config["training"], **_pick(self.config, "trees", "landscape"), "gp": gp}
+            gp.streams = "independent"
+        pair = dict(self._pair(case, config.training))
+        return GpSettings(
+            **pair, run=run, seed=seed, rates=rates, trees=config.trees, landscape=config.landscape, gp=gp
+        )
 
-    def tuning_jobs(self, stage: str) -> list[Record]:
-        """The wildcards of the runs of the stage `rates` or `fill`."""
-        tuning = self.config["tuning"]
-        grid = itertools.product(tuning["crossover_rates"], tuning["mutation_rates"])
-        settings = [f"{c}-{m}" for c, m in grid] if stage == "rates" else tuning["fills"]
-        return [{"stage": stage, "setting": s, "run": run} for s in settings for run in range(1, tuning["runs"] + 1)]
+    def tuning_jobs(self, stage: str) -> list[TuningJob]:
+        """The runs of the stage `rates` or `fill`."""
+        tuning = self.config.tuning
+        grid = itertools.product(tuning.crossover_rates, tuning.mutation_rates)
+        settings = [f"{c}-{m}" for c, m in grid] if stage == "rates" else map(str, tuning.fills)
+        return [TuningJob(stage, setting, run) for setting in settings for run in range(1, tuning.runs + 1)]
 
-    def tune(self, stage: str, setting: str, run: int) -> Record:
+    def tune(self, stage: str, setting: str, run: int) -> GpSettings:
         """The settings of a stage share their seeds."""
-        rates: Record = {"fill": int(setting) if stage == "fill" else self.config["gp"]["fill"]}
+        rates: dict[str, int | float] = {"fill": int(setting) if stage == "fill" else self.config.gp.fill}
         if stage == "rates":
             rates["crossover_rate"], rates["mutation_rate"] = map(float, setting.split("-", 1))
-        return self._gp_run(self.config["tuning"]["case"], run, self.seed("tuning", stage, run), rates)
+        return self._gp_run(self.config.tuning.case, run, self.seed("tuning", stage, run), rates)
 
-    def evolve(self, case: str, run: int) -> Record:
-        rates = {} if self.config["tuning"]["enabled"] else _pick(self.config["gp"], *_RATES)
+    def evolve(self, case: str, run: int) -> GpSettings:
+        rates = {} if self.config.tuning.enabled else self.config.gp.model_dump(include=set(Rates.model_fields))
         return self._gp_run(case, run, self.seed(case, run), rates)
 
-    def train(self, case: str) -> Record:
-        return {
-            "case": case,
-            "optimizers": self.optimizers(case),
-            "problems": self.baselines(),
-            "seeds": [self.seed(case, run) for run in self.runs(case)],
-            **self.config["training"],
-            **_pick(self.config["gp"], "repetitions", "streams", "pooled"),
-        }
+    def train(self, case: str, released: bool = False) -> TrainSettings:
+        optimizers = self.cases[case].released_optimizers if released else None
+        return TrainSettings(
+            **dict(self._pair(case, self.config.training, optimizers)),
+            problems=self.baselines("cec2005") if released else self.baselines(),
+            seeds=[self.seed(case, run) for run in self.runs(case)],
+            **self.config.gp.model_dump(include={"repetitions", "streams", "pooled"}),
+        )
 
     def test_groups(self) -> dict[str, list[str]]:
         """The baseline functions, in groups that are worth a job."""
@@ -128,90 +181,88 @@ class Study:
         groups = [specs[first : first + _TESTS_IN_A_JOB] for first in range(0, len(specs), _TESTS_IN_A_JOB)]
         return {group[0].replace(":", "-"): group for group in groups}
 
-    def test(self, case: str, **which: Any) -> Record:
-        about = {"case": case, "optimizers": self.test_optimizers(case), "seed": self.config["seed"]}
-        return {**about, **self.config["test"], **which}
-
-    def labels(self, *cases: str) -> dict[str, int]:
-        """The number of each case's first function in the series h1, h2, ..."""
-        firsts = {case: 1 + i * self.config["gp"]["runs"] for i, case in enumerate(self.paper_cases)}
-        return {case: firsts[case] for case in cases or firsts}
-
-    def output_name(self, phase: str, case: str) -> str:
-        """The paper's own cases keep its numbers."""
-        return _NUMBERED.get((phase, case), f"{phase}_{case}")
-
-    def style(self, figure: str) -> Record:
-        return self.config["style"].get("all", {}) | self.config["style"].get(figure, {})
+    def test(self, case: str, **which: Any) -> PhaseSettings:
+        test = self.config.test
+        pair = dict(self._pair(case, test, self.cases[case].test_optimizers))
+        return PhaseSettings(**pair, seed=self.config.seed, runs=test.runs, streams=test.streams, **which)
 
     # Past the paper
 
-    def _judged(self, case: str, where: Record) -> Record:
-        about = {"case": case, "optimizers": self.optimizers(case), "seed": self.config["seed"]}
-        return {**about, **_pick(where, "dim", "budget"), **_pick(self.config["audit"], "runs", "shift")}
+    def _unseen(self, case: str, place: Place) -> AuditSettings:
+        audit = self.config.audit
+        return AuditSettings(**dict(self._pair(case, place)), seed=self.config.seed, runs=audit.runs, shift=audit.shift)
 
-    def audit(self, case: str) -> Record:
-        settings = self._judged(case, self.config["training"])
+    def audit(self, case: str) -> AuditSettings:
+        settings = self._unseen(case, self.config.training)
         if case == CONTROL:
-            settings["other_optimizers"] = self.optimizers(self.config["audit"]["case"])
+            settings.other_optimizers = self.optimizers(self.config.audit.case)
         return settings
 
-    def kinds(self, case: str) -> list[str]:
+    def kinds(self, case: str) -> dict[str, Kind]:
         """The kinds of confirmed search that a case asks for."""
-        known = self.config["confirmed"]["searches"]
-        return [choice(f"cases.{case}.confirmed", kind, known) for kind in self.cases[case].get("confirmed", [])]
+        known = self.config.confirmed.searches
+        return {name: known[choice(f"cases.{case}.confirmed", name, known)] for name in self.cases[case].confirmed}
 
-    def confirmed_jobs(self) -> Iterator[Record]:
-        for case in self.cases:
-            for kind in self.kinds(case):
-                search = self.config["confirmed"]["searches"][kind]
-                for goal, run in itertools.product(search["goals"], range(1, search["count"] + 1)):
-                    yield {"case": case, "kind": kind, "goal": goal, "run": run}
-
-    def confirm(self, case: str, kind: str, goal: str, run: int) -> Record:
-        search = self.config["confirmed"]["searches"][kind]
-        return {
-            **self._judged(case, search),
-            "kind": kind,
-            "goal": goal,
-            "run": run,
-            "seed": self.seed(case, kind, goal, run),
-            "report_seed": self.config["seed"],
-            "work": self.cases[case].get("work", {}).get(kind, search["work"]),
-            "primitives": self.config["trees"]["primitives"],
-            **_pick(self.config["confirmed"], "descriptors", "max_nodes"),
-        }
-
-    def baseline_jobs(self) -> list[Record]:
-        """The baseline functions are judged wherever evolved ones are."""
-        places = [(case, self.config["training"]) for case in self.paper_cases]
-        places += [
-            (case, self.config["confirmed"]["searches"][kind]) for case in self.cases for kind in self.kinds(case)
+    def search_jobs(self) -> list[SearchJob]:
+        return [
+            SearchJob(case, name, goal, run)
+            for case in self.cases
+            for name, kind in self.kinds(case).items()
+            for goal, run in itertools.product(kind.goals, range(1, kind.count + 1))
         ]
-        distinct = dict.fromkeys((case, where["dim"], where["budget"]) for case, where in places)
-        return [{"case": c, "dim": d, "budget": b, "suite": suite} for c, d, b in distinct for suite in self.suites]
 
-    def judge_baselines(self, case: str, dim: int, budget: int, suite: str) -> Record:
-        where = {"dim": dim, "budget": budget}
-        null = where == self.config["training"]  # Only the audit shows it, and it doubles the runs.
-        return {**self._judged(case, where), "problems": self.baselines(suite), "null": null}
+    def search(self, case: str, kind: str, goal: str, run: int) -> SearchSettings:
+        confirmed = self.config.confirmed
+        return SearchSettings(
+            **dict(self._pair(case, confirmed.searches[kind])),
+            kind=kind,
+            goal=goal,
+            run=run,
+            seed=self.seed(case, kind, goal, run),
+            shift=self.config.audit.shift,
+            work=self.cases[case].work.get(kind, confirmed.searches[kind].work),
+            primitives=self.config.trees.primitives,
+            descriptors=confirmed.descriptors,
+            max_nodes=confirmed.max_nodes,
+        )
+
+    def confirm(self, case: str, kind: str, goal: str, run: int) -> ConfirmSettings:
+        search = dict(self.search(case, kind, goal, run))
+        return ConfirmSettings(**search, report_seed=self.config.seed, runs=self.config.audit.runs)
+
+    def baseline_jobs(self) -> list[BaselineJob]:
+        """The baseline functions are judged wherever evolved ones are."""
+        places = [(case, self.config.training) for case in self.paper_cases]
+        places += [(case, kind) for case in self.cases for kind in self.kinds(case).values()]
+        jobs = (BaselineJob(case, place.dim, place.budget, suite) for case, place in places for suite in self.suites)
+        return list(dict.fromkeys(jobs))
+
+    def judge_baselines(self, case: str, dim: int, budget: int, suite: str) -> BaselineSettings:
+        place = Place(dim=dim, budget=budget)
+        null = place == self.config.training  # Only the audit shows it, and it doubles the runs.
+        return BaselineSettings(**dict(self._unseen(case, place)), problems=self.baselines(suite), null=null)
 
     # The SBOX-COST paper
 
-    def boundary_jobs(self) -> list[Record]:
-        section = self.config["boundary"]
-        jobs = itertools.product(("bbob", "sbox"), section["dims"], section["functions"])
-        return [{"suite": suite, "dim": dim, "function": function} for suite, dim, function in jobs]
+    def boundary_jobs(self) -> list[BoundaryJob]:
+        section = self.config.boundary
+        return list(
+            itertools.starmap(BoundaryJob, itertools.product(("bbob", "sbox"), section.dims, section.functions))
+        )
 
-    def boundary(self, suite: str, dim: int, function: int) -> Record:
-        section = self.config["boundary"]
-        return {
-            "suite": suite,
-            "dim": dim,
-            "function": function,
-            "seed": self.config["seed"],
-            "follows_sigma": function == 5,
-            "starts": ["center", "random"],
-            "strategies": ["none", "saturate", "cotn", "mirror", "toroidal", "unif_resample"],
-            **_pick(section, "engine", "instances", "budget_per_dim", "sigma", "decompose_every_per_dim", "window"),
-        }
+    def boundary(self, suite: str, dim: int, function: int) -> BoundarySettings:
+        return BoundarySettings(
+            suite=suite,
+            dim=dim,
+            function=function,
+            seed=self.config.seed,
+            follows_sigma=function == 5,
+            starts=["center", "random"],
+            strategies=["none", "saturate", "cotn", "mirror", "toroidal", "unif_resample"],
+            **self.config.boundary.model_dump(exclude={"dims", "functions"}),
+        )
+
+    def shared_starts(self) -> SharedSettings:
+        section, variant = self.config.boundary, {"starts": ["random"], "strategies": ["none"]}
+        jobs = (self.boundary("sbox", max(section.dims), function) for function in section.functions)
+        return SharedSettings(functions=[job.model_copy(update=variant) for job in jobs])

@@ -1,0 +1,40 @@
+"""What the jobs of this stage are told, and what they store."""
+
+from evolvebench.core.files import Model
+from evolvebench.experiment.figures import Figures
+from evolvebench.study.pair import Pair
+
+
+class AuditSettings(Pair):
+    seed: int
+    runs: int
+    shift: float
+    other_optimizers: list[str] | None = None  # The pair that the control stands in for.
+
+
+class AuditRow(Model):
+    run: int
+    shifted: Figures
+    unshifted: Figures
+    other_pair: Figures | None = None
+
+
+class Audited(Model):
+    case: str
+    rows: list[AuditRow]
+
+
+class BaselineSettings(AuditSettings):
+    problems: list[str]
+    null: bool
+
+
+class BaselineRow(Figures):
+    problem: str
+
+
+class Baselines(Model):
+    case: str
+    dim: int
+    budget: int
+    rows: list[BaselineRow]

@@ -1,0 +1,1 @@
+"""The SBOX-COST paper."""

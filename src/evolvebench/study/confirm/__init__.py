@@ -1,0 +1,1 @@
+"""Searches of the confirmed protocol for formulas."""

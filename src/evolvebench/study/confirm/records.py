@@ -1,0 +1,61 @@
+"""What the jobs of this stage are told, and what they store."""
+
+from collections.abc import Sequence
+
+from evolvebench.core.files import Model
+from evolvebench.pipeline.findings import CheckResult, Description, Judgement
+from evolvebench.search.stored import StoredState
+from evolvebench.study.pair import Pair
+
+
+class SearchSettings(Pair):
+    kind: str
+    goal: str
+    run: int
+    seed: int
+    shift: float
+    work: int
+    primitives: Sequence[str]
+    descriptors: Sequence[str]
+    max_nodes: int
+
+
+class ConfirmSettings(SearchSettings):
+    report_seed: int
+    runs: int
+
+
+class Origin(Model):
+    case: str
+    kind: str
+    goal: str
+    run: int
+    seed: int
+    dim: int
+    budget: int
+    descriptors: list[str]
+
+    @property
+    def name(self) -> str:
+        return f"{self.case}/{self.kind}/{self.goal}/{self.run}"
+
+
+class Searched(StoredState, Origin):
+    bins: int
+
+
+class Function(Judgement, Description):
+    checks: list[CheckResult]
+    search_effect: float
+
+
+class Confirmed(Searched):
+    function: Function
+
+
+def grouped(searches: list[Confirmed]) -> list[list[Confirmed]]:
+    """Searches that differ only in their seed."""
+    groups: dict[tuple[str, str, str], list[Confirmed]] = {}
+    for search in searches:
+        groups.setdefault((search.case, search.kind, search.goal), []).append(search)
+    return list(groups.values())

@@ -1,0 +1,1 @@
+"""The GP runs of the paper protocol, and the figures of their archives and functions."""

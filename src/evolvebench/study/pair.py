@@ -1,0 +1,19 @@
+"""What every job that runs two optimizers is told."""
+
+from typing import Literal, TypeAlias
+
+from evolvebench.core.files import Model
+from evolvebench.experiment.task import Task
+from evolvebench.optimizers.naming import optimizer
+
+Streams: TypeAlias = Literal["shared", "independent"]
+
+
+class Pair(Model):
+    case: str
+    optimizers: list[str]
+    dim: int
+    budget: int
+
+    def task(self, shift: float = 0.0) -> Task:
+        return Task([optimizer(spec) for spec in self.optimizers], self.dim, self.budget, shift=shift)

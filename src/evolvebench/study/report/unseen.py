@@ -1,0 +1,92 @@
+"""What holds on seeds that no search saw. Neither paper asks this."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from evolvebench.study.confirm.tables import effect_text, goal_text, search_groups
+from evolvebench.study.report.verdicts import Claim, section
+
+
+def _audit(audit: pd.DataFrame) -> Iterator[Claim]:
+    for case, group in audit.groupby("case", sort=False) if len(audit) else ():
+        evolved, standard = group[group["suite"] == "evolved"], group[group["suite"] != "evolved"]
+        trained, unseen, null = (evolved[name].mean() for name in ("training_d", "distance", "null_distance"))
+        figures, count = (
+            f"{trained:.2f} in training, {unseen:.2f} unseen, null {null:.2f}",
+            f"{evolved['different'].sum()} of {len(evolved)}",
+        )
+        if not len(standard):
+            yield Claim(
+                "Does one optimizer, evolved against itself, train to a large d?",
+                "",
+                figures,
+                f"{'yes' if trained > 5 * unseen else 'no'}; {count} differ on unseen runs",
+            )
+            other = evolved["other_pair_distance"].mean()
+            yield Claim(
+                "Do the control's functions separate the real pair?",
+                "",
+                f"unseen d {other:.2f}",
+                "yes" if other > 2 * null else "no",
+            )
+            continue
+        kept = unseen / trained
+        verdict = "yes" if kept >= 0.8 else "in part" if kept >= 0.5 else "no, most of it is luck"
+        yield Claim(f"{case}: does the training d hold on unseen runs?", "", figures, f"{verdict}: {kept:.0%} is kept")
+        yield Claim(
+            f"{case}: is any difference left?",
+            "",
+            f"{count} functions differ",
+            "yes" if evolved["different"].mean() > 0.5 else "on few",
+        )
+        best, beat = (
+            standard.loc[standard["distance"].idxmax()],
+            (evolved["distance"] > standard["distance"].max()).mean(),
+        )
+        figures = (
+            f"{unseen:.2f} against a mean of {standard['distance'].mean():.2f} and a best of "
+            f"{best['distance']:.2f} ({best['suite']} {best['function']})"
+        )
+        verdict = f"{'yes' if unseen > standard['distance'].mean() else 'no'} on average; {beat:.0%} beat the best"
+        yield Claim(f"{case}: do evolved functions still beat the standard ones?", "", figures, verdict)
+
+
+def _within(test: pd.DataFrame) -> Iterator[Claim]:
+    for case, group in test[test["suite"] == "evolved"].groupby("case", sort=False) if len(test) else ():
+        for measure, symbol in (("delta_x", "Δx"), ("delta_f", "Δf")):
+            between, first, second = (group[measure + part].mean() for part in ("", "_within_first", "_within_second"))
+            verdict = (
+                "yes"
+                if between > 1.1 * max(first, second)
+                else "no: it is within 10% of one optimizer's own spread, or below it"
+            )
+            yield Claim(
+                f"{case}: does {symbol} between the optimizers exceed that within each?",
+                "",
+                f"{between:.3f} against {first:.3f} and {second:.3f}",
+                verdict,
+            )
+
+
+def _confirmed(confirmed: pd.DataFrame) -> Iterator[Claim]:
+    for best, group in search_groups(confirmed):
+        figures = (
+            f"best {effect_text(best)}; CEC2005 {effect_text(best, 'cec2005_')}; SBOX-COST {effect_text(best, 'sbox_')}"
+        )
+        cec, sbox = ((group["different"] & group[f"beats_{suite}"]).sum() for suite in ("cec2005", "sbox"))
+        verdict = f"of {len(group)}, {cec} beat all of CEC2005 and {sbox} all of SBOX-COST"
+        yield Claim(
+            f"{best['case']}, {goal_text(best)}, {best['dim']}-D: do confirmed functions beat the standard ones?",
+            "",
+            figures,
+            verdict,
+        )
+
+
+def unseen_section(audit: pd.DataFrame, test: pd.DataFrame, confirmed: pd.DataFrame) -> str:
+    about = (
+        "These questions are ours. The paper's protocol is unchanged, and its functions are measured again on "
+        "seeds that no search saw."
+    )
+    return section("Past the paper", about, [*_audit(audit), *_within(test), *_confirmed(confirmed)], with_paper=False)

@@ -1,0 +1,1 @@
+"""The GP paper's tuning of the two rates, and then of s."""

@@ -1,0 +1,15 @@
+"""What the jobs of this stage are told, and what they store."""
+
+from evolvebench.core.files import Model
+from evolvebench.study.evolve.records import Rates
+
+
+class Tried(Rates):
+    d: list[float]  # The best of each GP run.
+    never_bred: int
+
+
+class Choice(Model):
+    winner: Rates
+    settings: list[Tried]
+    p_value: float

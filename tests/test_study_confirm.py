@@ -1,0 +1,20 @@
+from workflow_tools import sample
+
+from evolvebench import evolve
+from evolvebench.study.confirm.records import Confirmed, ConfirmSettings
+from evolvebench.study.report.functions import confirmed_function
+from evolvebench.study.stored import JobFile
+
+
+def test_a_file_of_format_1_gives_its_function():
+    function = confirmed_function(sample("confirm", ConfirmSettings, Confirmed))
+    assert (function.name, function.expression) == ("de/differ/differ/1", "sin(cos(x1))")
+
+
+def test_the_study_finds_what_evolve_finds(finished_study):
+    path = finished_study / "results/tiny/data/confirmed/de/differ/differ/1.json.gz"
+    file = JobFile[ConfirmSettings, Confirmed].load(path)
+    same = file.settings.model_dump(include={"seed", "work", "runs"})
+    found = evolve(*file.settings.optimizers, **same, finalists=1, jobs=1, quiet=True)
+    assert found.record["searches"][0]["archive"] == file.data.model_dump()["archive"]
+    assert found.rows[0]["expression"] == file.data.function.expression

@@ -1,0 +1,9 @@
+"""One search of the confirmed protocol."""
+
+from evolvebench.search.spaces.formulas import FormulaSpace
+from evolvebench.study.confirm.records import SearchSettings
+from evolvebench.study.confirm.search import search
+from evolvebench.study.job import Job
+
+with Job(snakemake) as job:
+    job.store(search(job.settings(SearchSettings), FormulaSpace, job.progress))
