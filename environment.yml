@@ -13,7 +13,6 @@ dependencies:
       - filelock==4.7.0
       - ioh==0.4.2
       - jinja2==3.1.6
-      - jsonschema==4.26.0
       - llvmlite==0.50.0
       - loky==3.7.0
       - matplotlib==3.11.2
