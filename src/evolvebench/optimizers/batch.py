@@ -46,18 +46,20 @@ def common_settings(smallest_population: int) -> dict[str, Setting]:
 @kernel
 def _to_points(repaired: Array, points: Array) -> None:
     dim, runs, count = points.shape
-    for run in range(runs):
-        for j in range(dim):
+    for j in range(dim):
+        for run in range(runs):
+            source, row = repaired[run // WIDTH, :, j, run % WIDTH], points[j, run]
             for i in range(count):
-                points[j, run, i] = repaired[run // WIDTH, i, j, run % WIDTH]
+                row[i] = source[i]
 
 
 @kernel
 def _from_values(values: Array, out: Array) -> None:
     runs, count = values.shape
     for run in range(runs):
+        row, lane = values[run], out[run // WIDTH, :, run % WIDTH]
         for i in range(count):
-            out[run // WIDTH, i, run % WIDTH] = values[run, i]
+            lane[i] = row[i]
     for b in range(out.shape[0]):
         f = block(out, b)
         for i in range(count):

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from evolvebench.core.errors import InputError, choice
+from evolvebench.core.jit import kernel
+from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Keys
 from evolvebench.optimizers.batch import BatchOptimizer
 from evolvebench.optimizers.trace import Optimizer, OutOfTime, Trace
@@ -26,6 +28,17 @@ CLASSES = {
     "pso": "ParticleSwarm",
     "random_search": "RandomSearch",
 }
+
+
+@kernel
+def _record(asked: Array, told: Array, done: int, points: Array, values: Array) -> None:
+    """Copy a generation into the trace. NumPy takes twice as long over such short rows."""
+    dim, runs, count = asked.shape
+    for j in range(dim + 1):
+        for run in range(runs):
+            source, row = (asked[j, run], points[j, run, done:]) if j < dim else (told[run], values[run, done:])
+            for i in range(count):
+                row[i] = source[i]
 
 
 def batch_class(kind: str) -> type[BatchOptimizer]:
@@ -73,8 +86,8 @@ class BuiltIn(Optimizer):
             if time.time() > deadline:
                 raise OutOfTime
             asked = batch.ask(budget - done)
-            points[:, :, done : batch.spent] = asked
-            values[:, done : batch.spent] = told = objective(asked)
+            told = np.ascontiguousarray(objective(asked), np.float64).reshape(asked.shape[1:])
+            _record(asked, told, done, points, values)
             if batch.spent < budget:
                 batch.tell(told)
         box = problem.bounds if batch.options["boundary"] == "none" else None

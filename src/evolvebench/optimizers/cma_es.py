@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolvebench.core.jit import helper, kernel
-from evolvebench.core.lanes import Array, View, any_lane, block, exp, fabs, fma, reals, sqrt, to_lanes, where
+from evolvebench.core.lanes import Array, Lanes, View, any_lane, block, exp, fabs, fma, reals, sqrt, to_lanes, where
 from evolvebench.core.maths import maximum, minimum, rank_of
 from evolvebench.core.random_numbers import SEARCH, split, two_normals, uniform
 from evolvebench.optimizers.batch import BatchOptimizer, Setting, common_settings
@@ -149,28 +149,39 @@ def _adapt(
 
 
 @helper
-def _multiply_transposed(m: View, out: int, left: int, right: int, dim: int) -> None:
-    for j in range(dim):
-        for k in range(dim):
-            total = reals(0.0)
+def _multiply_transposed(m: View, out: int, left: int, right: int, dim: int, upper: bool) -> None:
+    """Four entries at a time, which share their loads. `upper` leaves out most of the lower triangle."""
+    for j in range(0, dim, 2):
+        for k in range(j if upper else 0, dim, 2):
+            j2, k2 = min(j + 1, dim - 1), min(k + 1, dim - 1)
+            a = b = c = d = reals(0.0)
             for n in range(dim):
-                total = fma(m[left, j, n], m[right, k, n], total)
-            m[out, j, k] = total
+                a, b = fma(m[left, j, n], m[right, k, n], a), fma(m[left, j, n], m[right, k2, n], b)
+                c, d = fma(m[left, j2, n], m[right, k, n], c), fma(m[left, j2, n], m[right, k2, n], d)
+            m[out, j, k], m[out, j, k2], m[out, j2, k], m[out, j2, k2] = a, b, c, d
+
+
+@helper
+def _turned(cos: Lanes, sin: Lanes, one: Lanes, two: Lanes) -> tuple[Lanes, Lanes]:
+    return cos * one - sin * two, sin * one + cos * two
 
 
 @kernel
-def _decompose(matrices: Array) -> None:
-    """Jacobi's method, started from the last eigenvectors. It leaves _ROTATED diagonal."""
+def _decompose(vectors: Array, matrices: Array) -> None:
+    """Jacobi's method, started from the last eigenvectors. It leaves the upper triangle of _ROTATED diagonal."""
     dim = matrices.shape[2]
     for b in range(matrices.shape[0]):
-        m = block(matrices, b)
-        _multiply_transposed(m, _PRODUCT, AXES, COVARIANCE, dim)
-        _multiply_transposed(m, _ROTATED, _PRODUCT, AXES, dim)
+        v, m = block(vectors, b), block(matrices, b)
+        _multiply_transposed(m, _PRODUCT, AXES, COVARIANCE, dim, False)
+        _multiply_transposed(m, _ROTATED, _PRODUCT, AXES, dim, True)
         for _ in range(50):
             settled = True
-            for p in range(dim):
+            for p in range(dim - 1):
+                for k in range(dim):  # Row and column p, in one piece
+                    v[_Z, k] = m[_ROTATED, min(p, k), max(p, k)]
+                first = v[_Z, p]
                 for q in range(p + 1, dim):
-                    first, second, off = m[_ROTATED, p, p], m[_ROTATED, q, q], m[_ROTATED, p, q]
+                    second, off = m[_ROTATED, q, q], v[_Z, q]
                     turns = off * off > 1e-24 * fabs(first * second)
                     if not any_lane(turns):
                         continue
@@ -180,14 +191,16 @@ def _decompose(matrices: Array) -> None:
                     tan = where(turns, off / (half + where(half < 0.0, 0.0 - root, root)), 0.0)
                     cos = 1.0 / sqrt(1.0 + tan * tan)
                     sin = tan * cos
+                    first, m[_ROTATED, q, q], v[_Z, q] = first - tan * off, second + tan * off, where(turns, 0.0, off)
+                    for k in range(q + 1, dim):
+                        v[_Z, k], m[_ROTATED, q, k] = _turned(cos, sin, v[_Z, k], m[_ROTATED, q, k])
+                    for k in range(q):
+                        v[_Z, k], m[_ROTATED, k, q] = _turned(cos, sin, v[_Z, k], m[_ROTATED, k, q])
                     for k in range(dim):
-                        one, two = m[AXES, p, k], m[AXES, q, k]
-                        m[AXES, p, k], m[AXES, q, k] = cos * one - sin * two, sin * one + cos * two
-                        one, two = m[_ROTATED, min(p, k), max(p, k)], m[_ROTATED, min(q, k), max(q, k)]
-                        m[_ROTATED, min(p, k), max(p, k)] = cos * one - sin * two
-                        m[_ROTATED, min(q, k), max(q, k)] = sin * one + cos * two
-                    m[_ROTATED, p, p], m[_ROTATED, q, q] = first - tan * off, second + tan * off
-                    m[_ROTATED, p, q] = where(turns, 0.0, off)
+                        m[AXES, p, k], m[AXES, q, k] = _turned(cos, sin, m[AXES, p, k], m[AXES, q, k])
+                v[_Z, p] = first
+                for k in range(dim):
+                    m[_ROTATED, min(p, k), max(p, k)] = v[_Z, k]
             if settled:
                 break
 
@@ -284,7 +297,7 @@ class CmaEs(BatchOptimizer):
         told = self.points, self.values, self.steps, self._earned
         _adapt(self.generation, self.modcma, self._rates, self.weights, *told, *state)
         if (self.generation + 1) % self.options["decompose_every"] == 0:
-            _decompose(self.matrices)
+            _decompose(self.vectors, self.matrices)
         if self.modcma:
             _restart_degenerate(self.keys, self.generation, self.lower, self.upper, self.options["sigma"], *state)
         else:
