@@ -5,6 +5,7 @@ A maker of a run imports its library, and returns a function of the seed that gi
 
 import math
 import operator
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -84,6 +85,39 @@ def c_maes() -> Run:
         return strategy.p.stats.evaluations
 
     return run
+
+
+def evosax(spec: str, dim: int, budget: int, runs: int) -> Callable[[], np.ndarray]:
+    """`runs` runs of `de` or `cma_es` as one compiled call, in 64-bit. Its first call compiles."""
+    if hasattr(os, "sched_setaffinity"):  # XLA starts a thread for each core that it may use.
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    import jax
+    import jax.numpy as jnp
+
+    jax.config.update("jax_enable_x64", True)
+    from evosax.algorithms import CMA_ES, DifferentialEvolution
+
+    def values(x: Any) -> Any:
+        terms = 10 + x * x - 10 * jnp.cos(2 * jnp.pi * x)
+        return (terms[:, 1:] + terms[:, :-1]).mean(axis=1)
+
+    strategy = (DifferentialEvolution if spec == "de" else CMA_ES)(population_size=20, solution=jnp.zeros(dim))
+    settings = {"elitism": False, "differential_weight": 0.5} if spec == "de" else {"std_init": 6.0}
+    params = strategy.default_params.replace(**settings)
+
+    def generation(state: Any, key: Any) -> tuple[Any, None]:
+        points, state = strategy.ask(key, state, params)
+        points = points.clip(-5, 5)
+        return strategy.tell(key, points, values(points), state, params)[0], None
+
+    def run(key: Any) -> Any:
+        keys = jax.random.split(key, budget // 20 + 1)
+        first = jax.random.uniform(keys[0], (20, dim), minval=-5, maxval=5)
+        start, later = ((first, values(first)), keys[2:]) if spec == "de" else ((first[0],), keys[1:])
+        return jax.lax.scan(generation, strategy.init(keys[0], *start, params), later)[0].best_fitness
+
+    compiled, seeds = jax.jit(jax.vmap(run)), jax.random.split(jax.random.key(0), runs)
+    return lambda: np.asarray(compiled(seeds))
 
 
 def _pset() -> Any:

@@ -7,7 +7,7 @@ import time
 import numpy as np
 from workloads import many_runs
 
-from evolvebench.optimizers import batch, de
+from evolvebench.optimizers import batch, built_in, de
 from evolvebench.optimizers.built_in import BuiltIn
 from evolvebench.problems import evaluator
 from evolvebench.problems.parser import parse
@@ -29,10 +29,11 @@ def de_run() -> None:
     timed(de, "_select", "Repair and selection")
     timed(batch, "_to_points", "Reordering for ask and tell")
     timed(batch, "_from_values", "Reordering for ask and tell")
+    timed(built_in, "_record", "Recording every point")
     timed(BuiltIn, "run", "run")
     total = once(lambda: [many_runs("de", RUNS) for _ in range(REPEATS)], time.perf_counter)
     running = spent.pop("run")
-    spent["Recording every point, and Python"] = running - sum(spent.values())
+    spent["The first population, and Python"] = running - sum(spent.values())
     spent["Seeds, and each run's result"] = total - running
     header("Part of a run of DE", "Microseconds", "Share")
     for name, seconds in spent.items():

@@ -31,12 +31,12 @@ CLASSES = {
 
 
 @kernel
-def _record(asked: Array, told: Array, done: int, points: Array, values: Array) -> None:
+def _record(asked: Array, told: Array, done: int, record: Array) -> None:
     """Copy a generation into the trace. NumPy takes twice as long over such short rows."""
     dim, runs, count = asked.shape
     for j in range(dim + 1):
         for run in range(runs):
-            source, row = (asked[j, run], points[j, run, done:]) if j < dim else (told[run], values[run, done:])
+            source, row = asked[j, run] if j < dim else told[run], record[j, run, done:]
             for i in range(count):
                 row[i] = source[i]
 
@@ -81,14 +81,15 @@ class BuiltIn(Optimizer):
     def run(self, problem: Problem, keys: Keys, budget: int, deadline: float = math.inf) -> Trace:
         batch = self.batch(keys=keys, dim=problem.dim, bounds=problem.bounds, settings=self.settings, budget=budget)
         objective, runs = problem.objective(keys), len(keys)
-        points, values = np.empty((problem.dim, runs, budget)), np.empty((runs, budget))
+        # The values follow the last coordinate. Two arrays would come from the system as fresh pages for each batch.
+        record = np.empty((problem.dim + 1, runs, budget))
         while (done := batch.spent) < budget:
             if time.time() > deadline:
                 raise OutOfTime
             asked = batch.ask(budget - done)
             told = np.ascontiguousarray(objective(asked), np.float64).reshape(asked.shape[1:])
-            _record(asked, told, done, points, values)
+            _record(asked, told, done, record)
             if batch.spent < budget:
                 batch.tell(told)
         box = problem.bounds if batch.options["boundary"] == "none" else None
-        return Trace(points, values, np.full(runs, budget), batch.infeasible, np.zeros(runs, bool), box)
+        return Trace(record[:-1], record[-1], np.full(runs, budget), batch.infeasible, np.zeros(runs, bool), box)
