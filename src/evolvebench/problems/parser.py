@@ -29,29 +29,36 @@ def parse(text: str) -> Expression:
     too_large = InputError(f"The formula is too large: the limit is {_LIMITS}.")
     if len(text) > MAX_CHARACTERS:
         raise too_large
-    source = " ".join(text.translate(_SPELLINGS).split())
-    source = re.sub(r"\b(?:np|numpy|math)\.", "", source)
-    source = re.sub(r"\bx(?:_(\d+)|\[(\d+)\])", r"x\1\2", source)
-    if not source:
+    if not (source := normalised(text)):
         raise InputError("The formula is empty.")
     if stray := re.search(r"[#=|\0]", source):
         hint = {"=": " Give only the right-hand side.", "|": " Write abs(...)."}.get(stray[0], "")
         raise InputError(f"The formula {shorten(text)!r} cannot hold {stray[0]!r}.{hint}")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            expression = tuple(_read(ast.parse(source, mode="eval").body, 0))
+        expression = tuple(_read(syntax_tree(source, "formula", "2*x0^2 + sin(x1)"), 0))
     except (RecursionError, MemoryError):
         raise too_large from None
-    except SyntaxError as error:
-        if "too many nested" in error.msg:
-            raise too_large from None
-        near = source[max(0, (error.offset or len(source)) - 10) :][:30]
-        raise InputError(
-            f"Cannot read the formula near {near!r}: {error.msg}. Write it like 2*x0^2 + sin(x1)."
-        ) from None
     if len(expression) > MAX_NODES:
         raise too_large
     return expression
+
+
+def normalised(text: str) -> str:
+    """Text as people type or paste it, in Python's spelling."""
+    source = re.sub(r"\b(?:np|numpy|math)\.", "", " ".join(text.translate(_SPELLINGS).split()))
+    return re.sub(r"\bx(?:_(\d+)|\[(\d+)\])", r"x\1\2", source)
+
+
+def syntax_tree(source: str, what: str, example: str) -> ast.expr:
+    """Text that is nested too deeply raises RecursionError or MemoryError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source, mode="eval").body
+    except SyntaxError as error:
+        if "too many nested" in error.msg:
+            raise RecursionError from None
+        near = source[max(0, (error.offset or len(source)) - 10) :][:30]
+        raise InputError(f"Cannot read the {what} near {near!r}: {error.msg}. Write it like {example}.") from None
 
 
 def _read(tree: ast.expr, depth: int) -> list[Node]:

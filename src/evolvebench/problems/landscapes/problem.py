@@ -1,0 +1,65 @@
+"""Landscapes as problems."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from evolvebench.core.errors import whole
+from evolvebench.core.lanes import Array
+from evolvebench.core.seeds import Keys
+from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
+from evolvebench.problems.landscapes import instances
+from evolvebench.problems.landscapes.evaluator import Program, in_box
+from evolvebench.problems.landscapes.text import text
+from evolvebench.problems.landscapes.tree import Landscape
+
+
+class Landscapes(Problem):
+    """Without an `instance`, each pair of runs has one of its own, and a call uses instance 0."""
+
+    def __init__(
+        self, candidates: Sequence[Landscape], dim: int, *, bounds: Bounds = BOUNDS, instance: int | None = None
+    ) -> None:
+        self.candidates, self.count, self.dim, self.bounds = candidates, len(candidates), dim, bounds
+        self.instance = None if instance is None else whole("instance", instance, 0, instances.MAX_INSTANCE)
+        self.instanced = instance is None
+
+    @cached_property
+    def name(self) -> str:  # type: ignore[override]
+        return "; ".join(map(text, self.candidates))
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.candidates, self.dim, self.bounds)
+
+    def part(self, first: int, count: int) -> "Landscapes":
+        if first == 0 and count >= self.count:
+            return self
+        return Landscapes(self.candidates[first : first + count], self.dim, bounds=self.bounds, instance=self.instance)
+
+    def instances(self, keys: Keys) -> Array:
+        """The number of each run's instance."""
+        return keys.start & instances.MAX_INSTANCE if self.instance is None else np.full(len(keys), self.instance)
+
+    def objective(self, keys: Keys) -> Objective:
+        numbers = self.instances(keys) if self.instance is None else np.full(self.count, self.instance)
+        return self.program.on(numbers, len(keys))
+
+    def optima(self, keys: Keys) -> Array:
+        return in_box(instances.optima(self.instances(keys), self.dim), self.bounds)
+
+    def optimal_values(self, keys: Keys) -> Array:
+        return np.zeros(len(keys))
+
+    @property
+    def optimum(self) -> Array:
+        """x* of the instance that a call uses."""
+        return in_box(instances.optima(np.array([self.instance or 0]), self.dim), self.bounds)[0]
+
+    def values(self, x: Array) -> Array:
+        return self._called(x[:, None, :])
+
+    @cached_property
+    def _called(self) -> Objective:
+        return self.program.on(np.full(self.count, self.instance or 0), self.count)
