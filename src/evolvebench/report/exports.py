@@ -1,18 +1,22 @@
-"""Formulas as files that work without this package."""
+"""Formulas and landscapes as files that work without this package."""
 
 import ast
+import itertools
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from evolvebench.core.errors import InputError
 from evolvebench.problems.base import BOUNDS
 from evolvebench.problems.expression import variable_count
+from evolvebench.problems.landscapes.text import is_landscape
+from evolvebench.problems.landscapes.text import parse as parse_landscape
 from evolvebench.problems.parser import parse
-from evolvebench.report.notation import latex, numpy_code, typed
+from evolvebench.report import landscape_code
+from evolvebench.report.notation import latex, numpy_code, readable
 from evolvebench.report.text import csv_table, latex_text
 
 FUNCTION_COLUMNS = ("case", "protocol", "goal", "name", "seed", "dim", "budget", "expression", "fdc", "neutrality")
@@ -28,25 +32,65 @@ class Export:
     lower: float = BOUNDS[0]
     upper: float = BOUNDS[1]
     columns: Mapping[str, object] = field(default_factory=dict)  # What else a CSV file says of it.
+    confirmed: bool | None = None  # None for a function that no search of ours has tested.
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any]) -> "Export":
-        return cls(row["name"], row["expression"], row["dim"], row["lower"], row["upper"], row)
+        return cls(row["name"], row["expression"], row["dim"], row["lower"], row["upper"], row, row.get("confirmed"))
 
     @property
     def row(self) -> dict[str, object]:
-        return {**self.columns, **{name: value for name, value in vars(self).items() if name != "columns"}}
+        own = {name: value for name, value in vars(self).items() if name != "columns" and value is not None}
+        return {**self.columns, **own}
+
+
+class _Function(NamedTuple):
+    """What the Python file says of one function."""
+
+    export: Export
+    identifier: str
+    parameters: list[str]
+    body: list[str]
+    variables: int | None
+    file_name: str
+
+
+def _file_names(names: Sequence[str]) -> list[str]:
+    """Different names that are safe on every file system."""
+    safe: dict[str, str] = {}
+    for name in names:
+        stem = candidate = re.sub(r"[^A-Za-z0-9_.=-]+", "_", name)[:80].strip(".") or "function"
+        for copy in itertools.count(2):
+            if candidate.lower() not in safe:
+                break
+            candidate = f"{stem}_{copy}"
+        safe[candidate.lower()] = candidate
+    return list(safe.values())
+
+
+def _function(row: Export, position: int, file_name: str) -> _Function:
+    if is_landscape(row.expression):
+        body = landscape_code.numpy_lines(parse_landscape(row.expression))
+        return _Function(row, f"_landscape{position}", ["z", "instance"], body, None, file_name)
+    expression = parse(row.expression)
+    k, body = variable_count(expression), [f"return {numpy_code(expression)}"]
+    return _Function(row, f"_formula{position}", [f"x{i}" for i in range(k)], body, k, file_name)
 
 
 def _python(rows: Sequence[Export], command: str, with_ioh: bool) -> str:
-    functions = []
-    for row in rows:
-        expression = parse(row.expression)
-        functions.append({**row.row, "k": variable_count(expression), "code": numpy_code(expression)})
-    environment = Environment(undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True)
+    names = _file_names([row.name for row in rows])
+    landscapes = [parse_landscape(row.expression) for row in rows if is_landscape(row.expression)]
+    environment = Environment(
+        loader=PackageLoader("evolvebench.report"), undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True
+    )
     environment.filters["repr"] = ascii
-    template = environment.from_string((files(__package__) / "templates/functions.py.j2").read_text("utf-8"))
-    code = template.render(functions=functions, command=command, with_ioh=with_ioh)
+    code = environment.get_template("functions.py.j2").render(
+        functions=[_function(row, i + 1, names[i]) for i, row in enumerate(rows)],
+        formulas=len(rows) > len(landscapes),
+        blocks=landscape_code.definitions(landscapes),
+        command=command,
+        with_ioh=with_ioh,
+    )
     try:
         ast.parse(code)
     except (SyntaxError, MemoryError):
@@ -62,20 +106,29 @@ def ioh_file(rows: Sequence[Export], command: str) -> str:
     return _python(rows, command, True)
 
 
-def latex_file(rows: Sequence[Export], command: str) -> str:
-    lines = [f"% {' '.join(command.split())}", r"% Needs \usepackage{amsmath}"]
-    for row in rows:
+def latex_lines(row: Export) -> list[str]:
+    """One function's part of the LaTeX file."""
+    if is_landscape(row.expression):
+        tree = parse_landscape(row.expression)
+        legend = landscape_code.latex_legend(tree, row.lower, row.upper)
+        lines = [rf"\textbf{{{latex_text(row.name)}}}", r"\[", landscape_code.latex(tree), r"\]", legend]
+    else:
         expression = parse(row.expression)
         k, name = variable_count(expression), rf"\text{{{latex_text(row.name)}}}"
         arguments = ", ".join(f"x_{{{i}}}" for i in range(k))
-        lines += [r"\[", f"{name}({arguments}) = {latex(expression)}", r"\]"]
+        lines = [r"\[", f"{name}({arguments}) = {latex(expression)}", r"\]"]
         if row.dim > k:
             lines.append(f"In {row.dim} dimensions, take the mean over all windows of {k} neighbouring coordinates.")
-    return "\n".join([*lines, ""])
+    return lines + ["This function is not confirmed."] * (row.confirmed is False)
+
+
+def latex_file(rows: Sequence[Export], command: str) -> str:
+    head = [f"% {' '.join(command.split())}", r"% Needs \usepackage{amsmath}"]
+    return "\n".join([*head, *(line for row in rows for line in [*latex_lines(row), ""])])
 
 
 def csv_file(rows: Sequence[Export], command: str = "") -> str:
-    return csv_table([{**row.row, "formula": typed(parse(row.expression))} for row in rows], FUNCTION_COLUMNS)
+    return csv_table([{**row.row, "formula": readable(row.expression)} for row in rows], FUNCTION_COLUMNS)
 
 
 # format: (the name of its file in an output folder, its writer)

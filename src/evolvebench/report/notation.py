@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 
 from evolvebench.problems.expression import VARIABLE, Expression, Node, fold
+from evolvebench.problems.landscapes import text as landscape_text
+from evolvebench.problems.parser import parse
 
 # How tightly a piece of text binds. A leading minus binds least, so it is bracketed after an operator.
 _SIGNED, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
@@ -58,6 +60,11 @@ def _written(expression: Expression, forms: _Forms, leaf: Callable[[Node], str],
 def typed(expression: Expression) -> str:
     """Text that the parser reads back to the same values."""
     return _written(expression, _TYPED, lambda item: "pi" if item.value == math.pi else item.name)
+
+
+def readable(stored: str) -> str:
+    """The stored text of a formula or a landscape, as people would type it."""
+    return stored if landscape_text.is_landscape(stored) else typed(parse(stored))
 
 
 def numpy_code(expression: Expression) -> str:

@@ -12,7 +12,7 @@ from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
 from evolvebench.problems.landscapes import instances
 from evolvebench.problems.landscapes.evaluator import Program, in_box
 from evolvebench.problems.landscapes.text import text
-from evolvebench.problems.landscapes.tree import Landscape
+from evolvebench.problems.landscapes.tree import Landscape, block_count
 
 
 class Landscapes(Problem):
@@ -32,6 +32,10 @@ class Landscapes(Problem):
     @cached_property
     def program(self) -> Program:
         return Program(self.candidates, self.dim, self.bounds)
+
+    @property
+    def sizes(self) -> list[int]:
+        return [block_count(tree) for tree in self.candidates]
 
     def part(self, first: int, count: int) -> "Landscapes":
         if first == 0 and count >= self.count:

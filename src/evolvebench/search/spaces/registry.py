@@ -2,5 +2,6 @@
 
 from evolvebench.search.spaces.base import Space
 from evolvebench.search.spaces.formulas import FormulaSpace
+from evolvebench.search.spaces.landscapes import LandscapeSpace
 
-SPACES: dict[str, type[Space]] = {"formulas": FormulaSpace}
+SPACES: dict[str, type[Space]] = {"formulas": FormulaSpace, "landscapes": LandscapeSpace}

@@ -1,0 +1,73 @@
+"""Well-posed problems, built from named blocks."""
+
+from collections.abc import Sequence
+
+from evolvebench.experiment.task import Task
+from evolvebench.measures.descriptors import Probe
+from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.landscapes.problem import Landscapes
+from evolvebench.problems.landscapes.text import parse, text
+from evolvebench.problems.landscapes.tree import Landscape
+from evolvebench.search.goals import Goal
+from evolvebench.search.landscapes import edits
+from evolvebench.search.landscapes.posedness import well_posed
+from evolvebench.search.landscapes.score import MarginScore
+from evolvebench.search.landscapes.search import LandscapeSearch
+from evolvebench.search.landscapes.variation import LandscapeVariation
+from evolvebench.search.spaces.base import Space
+
+
+class LandscapeSpace(Space):
+    noun = "landscape"
+    wins = MarginScore
+
+    def text(self, candidate: Landscape) -> str:
+        return text(candidate)
+
+    def parse(self, text: str) -> Landscape:
+        return parse(text)
+
+    def problem(self, candidates: Sequence[Landscape], task: Task) -> Landscapes:
+        return Landscapes(candidates, task.dim, bounds=task.bounds)
+
+    def search(self, task: Task, goal: Goal, seed: int, work: int, runner: Runner) -> LandscapeSearch:
+        effort = self.effort(work)
+        return LandscapeSearch(
+            task=task,
+            goal=goal,
+            seed=seed,
+            variation=LandscapeVariation(),
+            population=effort.population,
+            design=effort.design,
+            fill=min(effort.population // 2, 20),
+            descriptors=self.descriptors,
+            runner=runner,
+            probe=Probe(task.dim, task.bounds, seed, samples=256, steps=256, step_size=task.width / 100),
+        )
+
+    def default_work(self, task: Task, searches: int) -> int:
+        """About ten seconds of CPU time for built-in optimizers, and a minute or two for typical other ones."""
+        coordinates = task.budget * task.dim * (len(task.optimizers) / 2 if searches > 1 else 1)
+        most = 150_000 if task.compiled else 4000
+        return int(max(min(most, most * 1000 / coordinates), 300))
+
+    def simplified(self, candidate: Landscape) -> Landscape:
+        return edits.simplified(candidate)
+
+    def prunings(self, candidate: Landscape) -> list[Landscape]:
+        cuts = (cut for at in range(len(candidate)) for cut in edits.removals(candidate, at))
+        return list(dict.fromkeys(map(edits.simplified, cuts)))
+
+    def distinct(self, task: Task, candidates: Sequence[Landscape], count: int) -> list[Landscape]:
+        kept: dict[frozenset[str], Landscape] = {}
+        for tree in candidates:
+            kind = frozenset(node.name for node in tree)
+            if len(kept) < count and kind not in kept and well_posed([tree], task.dim)[0]:
+                kept[kind] = tree
+        return list(kept.values())
+
+    def ablations(self, candidate: Landscape) -> list[edits.Ablation]:
+        return edits.ablations(candidate)
+
+    def sweeps(self, candidate: Landscape) -> list[edits.Sweep]:
+        return edits.sweeps(candidate)
