@@ -62,7 +62,9 @@ def test_the_largest_landscape_does_not_overflow():
     assert np.isfinite(landscape(body, 200)(np.full(200, 1e4)))
 
 
-@pytest.mark.parametrize(("dim", "bounds"), [(2, (-5.0, 5.0)), (3, (0.0, 1.0)), (10, (90.0, 400.0)), (200, (-5.0, 5.0))])
+@pytest.mark.parametrize(
+    ("dim", "bounds"), [(2, (-5.0, 5.0)), (3, (0.0, 1.0)), (10, (90.0, 400.0)), (200, (-5.0, 5.0))]
+)
 def test_the_numpy_export_agrees_with_the_evaluator(dim, bounds, tmp_path):
     trees = TREES[:12] if dim > 10 else TREES
     make = exported(trees, tmp_path, bounds=bounds)["make"]
@@ -203,5 +205,7 @@ def test_the_ioh_export_knows_its_optimum(tmp_path):
 def test_the_latex_compiles(tmp_path):
     rows = [exports.Export(f"a_{i} 5%", text(tree), 2, confirmed=False) for i, tree in enumerate(TREES)]
     body = exports.latex_file([*rows, exports.Export("formula", "sqrt(x0)", 3)], "")
-    (tmp_path / "a.tex").write_text("\\documentclass{article}\\usepackage{amsmath}\\begin{document}\n" + body + "\\end{document}")
+    (tmp_path / "a.tex").write_text(
+        "\\documentclass{article}\\usepackage{amsmath}\\begin{document}\n" + body + "\\end{document}"
+    )
     subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, check=True, capture_output=True)

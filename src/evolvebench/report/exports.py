@@ -81,7 +81,10 @@ def _python(rows: Sequence[Export], command: str, with_ioh: bool) -> str:
     names = _file_names([row.name for row in rows])
     landscapes = [parse_landscape(row.expression) for row in rows if is_landscape(row.expression)]
     environment = Environment(
-        loader=PackageLoader("evolvebench.report"), undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True
+        loader=PackageLoader("evolvebench.report"),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
     )
     environment.filters["repr"] = ascii
     code = environment.get_template("functions.py.j2").render(

@@ -52,7 +52,9 @@ def _latex_number(value: float) -> str:
 
 
 def _group_latex(group: Group) -> str:
-    sides = (rf"\text{{{'after the first' if side else 'first'} {number(round(100 * share, 6))}\%}}" for side, share in group)
+    sides = (
+        rf"\text{{{'after the first' if side else 'first'} {number(round(100 * share, 6))}\%}}" for side, share in group
+    )
     return r"z\left[" + r",\ ".join(sides) + r"\right]"
 
 

@@ -4,6 +4,7 @@ A landscape is a function h of z = 10 (x - x*) / width. A block that gives a vec
 block that gives a value gives 0 at z = 0 and more elsewhere. So every tree has its only global minimum at x*.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -37,7 +38,7 @@ class Block:
 
     name: str
     gives: type
-    takes: dict[str, type]
+    takes: Mapping[str, type]
     constants: tuple[Constant, ...]
     about: str  # For a sentence: "It needs the rotation".
     tests: str

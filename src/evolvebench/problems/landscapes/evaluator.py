@@ -178,7 +178,9 @@ def _run(code: Array, constants: Array, first: int, end: int, drawn: Array, m: i
         elif operation == DECOY:
             _decoys(z, block(stack, top), drawn[start:], count, n, m, a, b)
         elif operation == FORMULA:
-            term += _formula_node(count, a, v, block(rows, term), block(rows, term - 1), block(rows, term + 1), n * m, m)
+            term += _formula_node(
+                count, a, v, block(rows, term), block(rows, term - 1), block(rows, term + 1), n * m, m
+            )
         elif operation == FREE:
             h, g, term = block(stack, top), block(rows, term), term - 1
             for i in range(m):
@@ -198,7 +200,15 @@ def _run(code: Array, constants: Array, first: int, end: int, drawn: Array, m: i
 
 @kernel
 def _evaluate(
-    code: Array, constants: Array, starts: Array, drawn: Array, scale: float, rows: Array, stack: Array, x: Array, out: Array
+    code: Array,
+    constants: Array,
+    starts: Array,
+    drawn: Array,
+    scale: float,
+    rows: Array,
+    stack: Array,
+    x: Array,
+    out: Array,
 ) -> None:
     """Runs are split equally among the trees, and among the rows of `drawn`. They may all share one run's points."""
     dim, (runs, n) = x.shape[0], out.shape

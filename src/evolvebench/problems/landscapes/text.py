@@ -17,7 +17,7 @@ MAX_FORMULA_CONSTANT = 100
 _START = re.compile(r"[\s\ufeff\u200b]*landscape\s*:", re.IGNORECASE)
 _EXAMPLE = "landscape:bowl(stretch(rotate(z), 1000))"
 _TOO_LARGE = f"The landscape is too large: the limit is {MAX_BLOCKS} blocks and {parser.MAX_CHARACTERS:,} characters."
-_KINDS = {Vector: "a vector, such as z or rotate(z)", Value: "a value, such as bowl(z)"}
+_KINDS: dict[type, str] = {Vector: "a vector, such as z or rotate(z)", Value: "a value, such as bowl(z)"}
 
 
 def is_landscape(spec: str) -> bool:
@@ -118,7 +118,11 @@ def _constant(syntax: ast.expr, kind: Constant, block: Block) -> float:
     name = f"The {kind.name} of {block.name}"
     if kind.neutral is not None and value == kind.neutral:
         return kind.neutral
-    return float(whole(name, value, int(kind.low), int(kind.high))) if kind.whole else real(name, value, kind.low, kind.high)
+    return (
+        float(whole(name, value, int(kind.low), int(kind.high)))
+        if kind.whole
+        else real(name, value, kind.low, kind.high)
+    )
 
 
 def _formula(syntax: ast.expr) -> Expression:

@@ -66,7 +66,9 @@ def _lowest_outside(h: Heights, dim: int, rounds: int, walkers: int) -> Array:
         steps = generator.normal(size=(dim, 1, walkers, 8)) * 10 ** generator.uniform(-3, -0.5, (walkers, 8))
         steps[..., :4] *= np.arange(dim)[:, None, None, None] == generator.integers(dim, size=(walkers, 4))
         sizes = np.abs(points).max(axis=0)[..., None]
-        tries = points[..., None] * (1 + np.abs(steps[:1]) * np.resize([0, 0, 1, -1], 8)) + steps * sizes * np.resize([1, 1, 0, 0, 1, 1, 1, 1], 8)
+        tries = points[..., None] * (1 + np.abs(steps[:1]) * np.resize([0, 0, 1, -1], 8)) + steps * sizes * np.resize(
+            [1, 1, 0, 0, 1, 1, 1, 1], 8
+        )
         tries *= np.maximum(SOLVED / np.abs(tries).max(axis=0), 1)
         found = h(tries.reshape(dim, len(values), -1)).reshape(*values.shape, 8)
         pick = found.argmin(axis=2)
@@ -90,7 +92,7 @@ def _passes(trees: Sequence[Landscape], dim: int, instance: int, rounds: int, wa
     distant = whole(far)
     passes &= (distant.min(axis=1) > np.median(whole(near), axis=1)) & (least_step > _RESOLUTION * distant.max(axis=1))
     # No other basin is as deep as those surroundings are before the stretch.
-    if len(which := np.flatnonzero(passes & [any(node.block.traps for node in tree) for tree in trees])):
+    if which := np.flatnonzero(passes & [any(node.block.traps for node in tree) for tree in trees]).tolist():
         relaxed = _heights([mapped(trees[i], _without("stretch")) for i in which], dim, instance)
         aligned = _heights([mapped(trees[i], _without("stretch", "rotate")) for i in which], dim, instance)
         lowest = _lowest_outside(aligned, dim, rounds, walkers)
@@ -104,7 +106,7 @@ def _passes(trees: Sequence[Landscape], dim: int, instance: int, rounds: int, wa
 def _filtered(trees: Sequence[Landscape], dim: int, tests: Sequence[tuple[int, int, int]]) -> Array:
     passes = np.array([_within_limits(tree) for tree in trees], bool)
     for test in tests:
-        left = np.flatnonzero(passes)
+        left = np.flatnonzero(passes).tolist()
         for first in range(0, len(left), _GROUP):
             which = left[first : first + _GROUP]
             passes[which] = _passes([trees[i] for i in which], dim, *test)

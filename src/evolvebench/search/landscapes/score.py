@@ -18,7 +18,9 @@ SOFTNESS, SLOPE = 0.3, 0.15
 def _misses(trace: Trace, problem: Problem) -> Summary:
     """How far each run's best point is from x* in its worst coordinate, in widths of the box."""
     assert trace.keys is not None
-    misses = np.abs(trace.best_points - problem.optima(trace.keys)).max(axis=1) / (problem.bounds[1] - problem.bounds[0])
+    misses = np.abs(trace.best_points - problem.optima(trace.keys)).max(axis=1) / (
+        problem.bounds[1] - problem.bounds[0]
+    )
     return {"misses": np.where(np.isfinite(trace.best), misses, 1.0).reshape(problem.count, -1)}
 
 
