@@ -7,6 +7,7 @@ dependencies:
   - pip=26.2.1
   - pip:
       - click==8.5.1
+      - cloudpickle==3.1.3
       - cma==4.6.0
       - cycler==0.12.1
       - deap==1.4.4

@@ -15,8 +15,8 @@ from workloads import RASTRIGIN, gp_run, many_runs
 
 from evolvebench.core.provenance import hardware
 from evolvebench.core.seeds import Seeds
+from evolvebench.guest.adapters import adapter
 from evolvebench.measures.descriptors import Probe
-from evolvebench.optimizers import adapters
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.problems.base import BOUNDS
 from evolvebench.problems.bbob import Mixtures
@@ -134,9 +134,7 @@ def harness() -> float:
     def bare() -> None:
         for key in keys.stream.tolist():
             try:
-                adapters.restarting(adapters.pycma)(
-                    Bare(), np.full(2, -5.0), np.full(2, 5.0), 500, key % (2**31 - 1) + 1
-                )
+                adapter("pycma")("")(Bare(), np.full(2, -5.0), np.full(2, 5.0), 500, key % (2**31 - 1) + 1)
             except StopIteration:
                 continue
 

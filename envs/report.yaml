@@ -5,6 +5,7 @@ dependencies:
   - python=3.12.15
   - pip=26.2.1
   - pip:
+      - cloudpickle==3.1.3
       - cma==4.6.0
       - cycler==0.12.1
       - deap==1.4.4

@@ -175,7 +175,7 @@ def test_the_same_command_resumes_after_an_interruption(how, tmp_path):
         "def optimize(f, lower, upper, budget, seed):\n"
         "    global calls\n    calls += 1\n"
         "    if os.environ.get('SIGNAL') and calls == 250: time.sleep(2.1)\n"
-        "    if os.environ.get('SIGNAL') and calls == 700: os.kill(os.getpid(), int(os.environ['SIGNAL']))\n"
+        "    if os.environ.get('SIGNAL') and calls == 700: os.kill(os.getppid(), int(os.environ['SIGNAL']))\n"
         "    f(np.random.default_rng(seed).uniform(lower, upper, (budget, 2)))\n"
     )
     line = "evolve mine.py de --work 1500 --budget 60 --finalists 1 --jobs 1 --no-report"

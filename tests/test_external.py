@@ -1,6 +1,5 @@
 """Users' own optimizers, and other libraries'."""
 
-import importlib.util
 import re
 
 import numpy as np
@@ -191,9 +190,3 @@ def test_an_adapter_solves_a_bowl_repeats_and_passes_settings_on(spec, setting):
         assert not np.array_equal(trace.points, run(f"{spec}:{setting}", bowl, runs=2, budget=601).points)
     with pytest.raises((InputError, OptimizerError), match=r"nonsense|family"):
         run(f"{spec}:nonsense=1", bowl, runs=1)
-
-
-def test_a_missing_library_gets_the_install_command(monkeypatch):
-    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match="pip install nevergrad"):
-        optimizer("nevergrad:CMA")

@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 from evolvebench.study.digest import PACKAGE
 
 ORDER = [
+    "guest",
     "core",
     "problems",
     "optimizers",

@@ -36,8 +36,9 @@ def compare(first: OptimizerLike, second: OptimizerLike, problem: inputs.Problem
     True
     """
     refuse_unknown(compare, options)
-    pair, given = [optimizer(first), optimizer(second)], inputs.given_problems(problem)
     settings, execution = CompareSettings.taken(options), Execution.taken(options)
+    pair = [optimizer(spec, execution.runner().limits) for spec in (first, second)]
+    given = inputs.given_problems(problem)
     compiled, names = all(side.compiled for side in pair), [side.name for side in pair]
     settings.runs = settings.runs or (1000 if compiled else 100)
     seeds, runner, console = (
@@ -53,7 +54,7 @@ def compare(first: OptimizerLike, second: OptimizerLike, problem: inputs.Problem
         [],
     )
     permutations = max(PERMUTATIONS, 100 * len(planned))  # So that Holm's correction leaves room below 0.05.
-    with console.progress("Comparing", len(planned)) as progress:
+    with runner, console.progress("Comparing", len(planned)) as progress:
         for entry, task, function in planned:
             row = Compared(
                 problem=entry.problem,
@@ -71,11 +72,12 @@ def compare(first: OptimizerLike, second: OptimizerLike, problem: inputs.Problem
             )
             rows.append(row)
             progress.step()
+        warnings = [] if compiled else pilot(task, runner)[0]
     wins = decide([min(2 * min(row.first_wins_p, row.second_wins_p), 1) for row in rows])
     for row, difference, win in zip(rows, decide([row.distance_p for row in rows]), wins, strict=True):
         row.p_value, row.different = difference
         row.win_p_value, row.winner = win.p_value, names[row.win_rate < 0.5] if win.significant else None
-    console.warn(*([] if compiled else pilot(task)[0]), *conduct_notes(rows))
+    console.warn(*warnings, *conduct_notes(rows))
     return Comparison([row.model_dump() for row in rows], console.notes)
 
 

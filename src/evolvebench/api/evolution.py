@@ -3,6 +3,7 @@
 import math
 import shlex
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,12 +18,13 @@ from evolvebench.core.errors import InputError
 from evolvebench.core.options import refuse_unknown, takes
 from evolvebench.core.provenance import versions
 from evolvebench.core.seeds import Seeds, derive
+from evolvebench.core.workers import Limits
 from evolvebench.experiment.checks import CHECKS
 from evolvebench.experiment.observe import REPORT
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import OptimizerLike, optimizer
 from evolvebench.optimizers.runner import Runner
-from evolvebench.optimizers.trace import OutOfTime
+from evolvebench.optimizers.trace import Optimizer, OutOfTime
 from evolvebench.pipeline.result import Result
 from evolvebench.pipeline.settings import Execution, Output, SearchSettings, cores
 from evolvebench.pipeline.steps import PROTOCOLS
@@ -39,10 +41,10 @@ def evolve(*optimizers: OptimizerLike, **options: Any) -> Evolution:
     True
     """
     refuse_unknown(evolve, options)
-    started, sides = time.time(), [optimizer(spec) for spec in optimizers]
+    started, output, execution = time.time(), Output.taken(options), Execution.taken(options)
+    sides = _loaded(optimizers, started, options.get("time_limit"), execution)
     about = {"optimizers": [side.name for side in sides], "identities": [side.identity() for side in sides]}
     settings = SearchSettings.taken(options, **about).completed()
-    output, execution = Output.taken(options), Execution.taken(options)
     searches, console = len(settings.goals), Console(execution.quiet)
     task = Task(sides, settings.dim, settings.budget, settings.bounds, settings.shift or 0.0)
     path = default_folder(settings, sides) if output.out is True else Path(output.out) if output.out else None
@@ -56,14 +58,25 @@ def evolve(*optimizers: OptimizerLike, **options: Any) -> Evolution:
         writing = 2.5 + (2 + 0.9 * settings.finalists * searches if report else 0)  # With the interpreter's start.
         limit = settings.time_limit or math.inf
         end = started + limit - min(writing, limit / 2)
-        return folder.finish(_searched(settings, task, folder, execution.runner(), console, end), report)
+        with execution.runner() as runner:
+            return folder.finish(_searched(settings, task, folder, runner, console, end), report)
+
+
+def _loaded(specs: Sequence[OptimizerLike], started: float, limit: object, execution: Execution) -> list[Optimizer]:
+    """The time limit holds while the user's code is imported, too."""
+    seconds = SearchSettings.options()["time_limit"].limit("time_limit", limit) if limit is not None else math.inf
+    try:
+        return [optimizer(spec, Limits(started + seconds, execution.run_timeout)) for spec in specs]
+    except OutOfTime:
+        raise InputError("The time limit ran out while the optimizers were loading. Allow more time.") from None
 
 
 def _searched(
     settings: SearchSettings, task: Task, folder: Folder, runner: Runner, console: Console, end: float
 ) -> Result:
+    runner.deadline = end
     try:
-        notes, run_seconds = pilot(task, end)
+        notes, run_seconds = pilot(task, runner)
     except OutOfTime:
         raise InputError("The time limit ran out in the first trial runs. Allow more time.") from None
     console.warn(*notes)
@@ -74,7 +87,8 @@ def _searched(
     if work is None:
         work = space.default_work(task, len(goals))
         if settings.time_limit:
-            affordable = sizing.affordable_work(task, len(goals), run_seconds, min(runner.jobs, cores()), schedule)
+            width = min(runner.width, cores()) if runner.local else runner.width
+            affordable = sizing.affordable_work(task, len(goals), run_seconds, width, schedule)
             work = min(work, affordable) if settings.generations else affordable
     first = PROTOCOLS[settings.protocol](
         task=task,

@@ -82,7 +82,7 @@ def compare(first: str, second: str, as_json: bool, **options: Any) -> None:
 @main.command()
 def optimizers() -> None:
     """List the optimizers and their settings."""
-    from evolvebench.cli.listing import optimizer_list
+    from evolvebench.cli.optimizer_list import optimizer_list
 
     click.echo(optimizer_list())
 

@@ -6,7 +6,8 @@ from importlib.util import find_spec
 
 from evolvebench import __version__
 
-_PACKAGES = ("numpy", "numba", "scipy", "deap", "ioh", "optproblems", "cma", "modcma", "nevergrad", "pymoo")
+_OURS = ("numpy", "numba", "scipy", "deap", "ioh", "optproblems")
+_PACKAGES = (*_OURS, "cma", "modcma", "nevergrad", "pymoo", "mealpy", "cmaes", "niapy")
 
 
 def versions() -> dict[str, str]:

@@ -1,18 +1,24 @@
 """From the way that a user writes an optimizer to the optimizer."""
 
 import ast
-import importlib.util
+import importlib
 import re
 from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeAlias
 
-from evolvebench.core.errors import InputError, choice, shorten
+from evolvebench.core.errors import InputError, shorten
+from evolvebench.core.workers import NO_LIMITS, Limits
+from evolvebench.guest.adapters import LIBRARIES
+from evolvebench.guest.modules import Modules
 from evolvebench.optimizers.built_in import CLASSES, BuiltIn
+from evolvebench.optimizers.files import command_words, executable, program_files, with_neighbours
 from evolvebench.optimizers.trace import Optimizer
 
 OptimizerLike: TypeAlias = str | Callable[..., Any] | Optimizer
 
-LIBRARIES = ("pycma", "scipy", "modcma", "nevergrad", "pymoo")
+_PROGRAM = "exec:"
 _ALIASES = {"random": "random_search", "cma-es": "cma_es", "random-search": "random_search"}
 _SETTING = r"[:,]\s*(\w+)\s*="
 
@@ -43,28 +49,60 @@ def _literal(text: str) -> Any:
         return text
 
 
-def optimizer(spec: OptimizerLike) -> Optimizer:
-    """`de:F=0.3,CR=0.9`, `scipy:differential_evolution`, `mine.py:optimize` or a function."""
+def split_interpreter(text: str) -> tuple[str, str | None]:
+    """`SPEC@PYTHON` as its two parts. A path may hold an @, so it counts only if an executable follows."""
+    spec, at, word = text.rpartition("@")
+    python = executable(word.strip()) if at else None
+    return (spec, python) if python else (text, None)
+
+
+def _is_program(text: str) -> bool:
+    return text.lstrip().lower().startswith(_PROGRAM)
+
+
+def optimizer(spec: OptimizerLike, limits: Limits = NO_LIMITS) -> Optimizer:
+    """`de:F=0.3`, `scipy:shgo`, `mine.py:optimize`, `mealpy:OriginalGWO@env/bin/python`, `exec:./mine`, or a callable.
+
+    Loading the user's code is held to `limits`.
+    """
     if isinstance(spec, Optimizer):
         return spec
-    if callable(spec):
-        from evolvebench.optimizers.external import External
-
-        return External(getattr(spec, "__name__", type(spec).__name__), spec, {})
     if not isinstance(spec, str):
-        raise InputError(f"An optimizer is a name or a function, not {shorten(repr(spec))}.")
-    name, (head, method, settings) = spec.strip(), split_name(spec)
-    if head in CLASSES:
-        if method:
-            raise InputError(f"Settings are written name=value, as in de:F=0.3,CR=0.9, not {method!r}.")
-        return BuiltIn(name, head, settings)
-    if head in LIBRARIES:
-        from evolvebench.optimizers.adapters import adapter
+        return _outside().given(spec)
+    if _is_program(name := spec.strip()):
+        return _outside().program(name, name[len(_PROGRAM) :])
+    text, python = split_interpreter(name)
+    if not python and (missing := re.search(r"@([^@]*python[\d.]*(\.exe)?|[^@:]*[/\\][^@:]*(?<!\.py))$", name)):
+        raise InputError(f"There is no interpreter {missing[1]}. Name the program, as in @ENVIRONMENT/bin/python.")
+    head, method, settings = split_name(text)
+    if head not in CLASSES:
+        return _outside().named(name, head, method, settings, python, limits)
+    if method:
+        raise InputError(f"Settings are written name=value, as in de:F=0.3,CR=0.9, not {method!r}.")
+    if python:
+        raise InputError(f"{head} is built in, so no other interpreter can run it.")
+    return BuiltIn(name, head, settings)
 
-        return adapter(name, head, method, settings)
-    is_module = method and re.fullmatch(r"\w[\w.]*", head) and importlib.util.find_spec(head.partition(".")[0])
-    if not (head.lower().endswith(".py") or is_module):
-        choice("An optimizer", head, [*CLASSES, *LIBRARIES, "FILE.py:FUNCTION", "MODULE:FUNCTION"])
-    from evolvebench.optimizers.external import External, Source
 
-    return External(name, Source(head, method), settings)
+def _outside() -> ModuleType:
+    """It loads on demand, so that a job of the study with built-in optimizers does not depend on it."""
+    return importlib.import_module("evolvebench.optimizers.outside")
+
+
+def built_in_kind(spec: str) -> str | None:
+    head = None if _is_program(spec) else split_name(spec)[0]
+    return head if head in CLASSES else None
+
+
+def user_files(spec: str) -> list[Path]:
+    """The user's files that decide what an optimizer does, found without running it."""
+    if _is_program(spec):
+        return program_files(command_words(spec.strip()[len(_PROGRAM) :]))
+    head = split_name(split_interpreter(spec.strip())[0])[0]
+    if head in CLASSES or head in LIBRARIES:
+        return []
+    if head.lower().endswith(".py"):
+        return with_neighbours(Path(head).expanduser().resolve())
+    modules = Modules({})
+    modules.follow(modules.files_of(head))
+    return [Path(path) for path in modules.sources]

@@ -1,18 +1,22 @@
-"""Run optimizers on many functions and seeds, in batches of bounded size, on one or more cores."""
+"""Run optimizers on many functions and seeds, in batches of bounded size, on one or more cores or machines."""
 
 import math
-import os
-import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
+from evolvebench.core.errors import InputError
 from evolvebench.core.lanes import WIDTH, Array
 from evolvebench.core.seeds import Seeds
-from evolvebench.optimizers.trace import Optimizer, OutOfTime, Trace
+from evolvebench.core.workers import Limits, NotPortable
+from evolvebench.optimizers.executors import Cluster, Cores, Given, Job, Place
+from evolvebench.optimizers.trace import Optimizer, T, Trace
 from evolvebench.problems.base import Problem
 
 # Reduces a batch's trace to arrays whose first axis runs over the problem's functions, and whose
@@ -22,9 +26,9 @@ Summarise: TypeAlias = Callable[[Trace, Problem], Summary]
 
 MAX_COORDINATES = 50_000_000  # budget x dim. One run's trace has to fit in memory.
 _BATCH_COORDINATES = 2**19  # A batch that stays in the processor's cache.
+_LONE_BATCH_COORDINATES = 2**21  # With nothing to share out, a wider batch saves more in calls than it loses there.
 _WORTH_A_WORKER = 2_000_000  # Coordinates of compiled work, about 20 ms.
 _WORTH_A_MESSAGE = 100_000  # The same, once the workers are running.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @dataclass(frozen=True)
@@ -45,65 +49,112 @@ def _run_batches(batches: Sequence[_Batch], budget: int, summarise: Summarise, d
     return summaries
 
 
-def _leave_with(parent: int) -> None:
-    """End a worker whose parent was killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 @dataclass
 class Runner:
-    """Results never depend on `jobs`. Past `deadline`, a value of `time.time()`, runs raise OutOfTime."""
+    """Results never depend on where the runs are made. Past `deadline`, a value of `time.time()`, they raise OutOfTime.
+
+    An outside optimizer that does not call f for `run_timeout` seconds is an error. `executor`, or the Dask cluster
+    at `scheduler`, takes the place of this machine's `jobs` processes. Close a runner that has a scheduler.
+    """
 
     jobs: int = 1
     deadline: float = math.inf
+    run_timeout: float | None = None
+    executor: Executor | None = None
+    scheduler: str | None = None
     _worth_spreading: int = field(default=_WORTH_A_WORKER, init=False, repr=False, compare=False)
+
+    @cached_property
+    def _place(self) -> Place:
+        if self.scheduler:
+            return Cluster(self.scheduler)
+        return Given(self.executor, self.jobs) if self.executor else Cores(self.jobs)
+
+    @property
+    def local(self) -> bool:
+        return not (self.scheduler or self.executor)
+
+    @property
+    def width(self) -> int:
+        """How many runs of an outside optimizer are made at once."""
+        return max(self._place.size, 1)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.deadline, self.run_timeout)
+
+    def __enter__(self) -> Self:
+        if self.scheduler and self.executor:
+            raise InputError("Give a scheduler or an executor, not both.")
+        self._place  # noqa: B018  A scheduler that cannot be reached is an error at once.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if place := vars(self).pop("_place", None):
+            place.close()
+
+    def call(self, optimizer: Optimizer, work: Callable[[], T]) -> T:
+        """Do `work`, which runs the optimizer, where its other runs are made."""
+        return work() if optimizer.compiled else self._do([Job(optimizer, work)], self._apart)[0]
+
+    @property
+    def _apart(self) -> bool:
+        return self.jobs > 1 or not self.local
+
+    def _do(self, jobs: list[Job], spread: bool) -> list[Any]:
+        if spread:
+            with suppress(NotPortable):  # A user's problem that cannot be pickled is evaluated in this process.
+                return self._place.do(jobs, self.limits)
+        return [job.do(self.limits, alone=True) for job in jobs]
 
     def run(
         self, sides: Mapping[int, Optimizer], problem: Problem, seeds: Seeds, budget: int, summarise: Summarise
     ) -> list[Summary]:
         """Run each side on each of the problem's functions with each seed. Gives a summary for each side."""
-        compiled = all(optimizer.compiled for optimizer in sides.values())
+        summaries: dict[int, Summary] = {}
+        for compiled in (True, False):
+            if some := {side: optimizer for side, optimizer in sides.items() if optimizer.compiled == compiled}:
+                summaries |= zip(some, self._run(some, compiled, problem, seeds, budget, summarise), strict=True)
+        return [summaries[side] for side in sides]
+
+    def _run(
+        self,
+        sides: Mapping[int, Optimizer],
+        compiled: bool,
+        problem: Problem,
+        seeds: Seeds,
+        budget: int,
+        summarise: Summarise,
+    ) -> list[Summary]:
         pairs, coordinates = problem.count * seeds.count, budget * problem.dim
-        spread = self.jobs > 1 and (not compiled or len(sides) * pairs * coordinates >= self._worth_spreading)
-        size = min(max(_BATCH_COORDINATES // coordinates // WIDTH, 1) * WIDTH, 512, MAX_COORDINATES // coordinates)
-        if spread and not compiled:
-            size = min(size, -(-pairs // (2 * self.jobs)))
+        spread = self._apart and (not compiled or len(sides) * pairs * coordinates >= self._worth_spreading)
+        shares = self.width * (1 if compiled else 2) if spread else 1
+        room = _BATCH_COORDINATES if spread or not compiled else _LONE_BATCH_COORDINATES
+        size = min(max(room // coordinates // WIDTH, 1) * WIDTH, 512, MAX_COORDINATES // coordinates)
+        if not compiled:
+            size = min(size, -(-pairs // shares))
+        elif spread:
+            self._worth_spreading = _WORTH_A_MESSAGE if self.local else _WORTH_A_WORKER
         functions, runs = max(size // seeds.count, 1), min(size, seeds.count)
         parts = [problem.part(first, functions) for first in range(0, problem.count, functions)]
         slices = [seeds.part(first, runs) for first in range(0, seeds.count, runs)]
         batches = [_Batch(o, side, part, some) for side, o in sides.items() for part in parts for some in slices]
-        if spread:
-            summaries = self._spread(batches, self.jobs * (1 if compiled else 4), budget, summarise)
-        else:
-            summaries = _run_batches(batches, budget, summarise, self.deadline)
-        done = iter(summaries)
+        each = len(batches) if compiled else len(parts) * len(slices)  # A job holds one outside optimizer.
+        groups = [range(first, first + each) for first in range(0, len(batches), each)]
+        chosen = [group[i::shares] for group in groups for i in range(min(shares, each))]
+        jobs = [
+            Job(
+                None if compiled else batches[numbers[0]].optimizer,
+                partial(_run_batches, [batches[i] for i in numbers], budget, summarise, self.deadline),
+            )
+            for numbers in chosen
+        ]
+        found = dict(zip(chain(*chosen), chain(*self._do(jobs, spread)), strict=True))
+        done = (found[i] for i in range(len(batches)))
         return [_joined([_joined([next(done) for _ in slices], 1) for _ in parts], 0) for _ in sides]
-
-    def _spread(self, batches: list[_Batch], tasks: int, budget: int, summarise: Summarise) -> list[Summary]:
-        from loky import get_reusable_executor
-
-        pool = get_reusable_executor(
-            self.jobs, timeout=60, env=_ONE_THREAD, initializer=_leave_with, initargs=(os.getpid(),)
-        )
-        self._worth_spreading = _WORTH_A_MESSAGE
-        tasks = min(tasks, len(batches))
-        futures = [pool.submit(_run_batches, batches[i::tasks], budget, summarise, self.deadline) for i in range(tasks)]
-        summaries: list[Any] = [None] * len(batches)
-        try:
-            for i, future in enumerate(futures):
-                summaries[i::tasks] = future.result()
-        except OutOfTime:
-            raise  # The other tasks stop at the same deadline.
-        except BaseException:
-            pool.shutdown(wait=False, kill_workers=True)
-            raise
-        return summaries
 
 
 def _joined(summaries: list[Summary], axis: int) -> Summary:

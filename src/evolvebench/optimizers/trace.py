@@ -3,16 +3,19 @@
 import json
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Keys
+from evolvebench.core.workers import Limits
 from evolvebench.problems.base import Bounds, Problem
+
+T = TypeVar("T")
 
 
 class OutOfTime(BaseException):
@@ -81,6 +84,10 @@ class Optimizer(ABC):
     def matches(self, stored: Mapping[str, Any]) -> bool:
         """Whether a stored identity is its own, by the rule that made the stored one."""
         return stored in json.loads(json.dumps([self.identity(), self.released_identity()]))
+
+    def host(self, work: Callable[[], T], limits: Limits, alone: bool) -> T:
+        """Do `work`, which runs this optimizer, in the process where that is safe. `alone` means with one job."""
+        return work()
 
     def check(self, dim: int, bounds: Bounds, budget: int) -> None:  # noqa: B027
         """Raise an InputError if it cannot run in this setting."""

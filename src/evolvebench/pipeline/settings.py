@@ -1,6 +1,8 @@
 """The settings of the commands. To add one, add a field: its flag, keyword, help and stored form follow."""
 
+import math
 import os
+from concurrent.futures import Executor
 from typing import Annotated, Any, Self
 
 from pydantic import JsonValue
@@ -36,14 +38,33 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _address(name: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"{name} must be an address such as tcp://HOST:8786, not {value!r}.")
+    return value.strip()
+
+
+def _executor(name: str, value: object) -> Executor:
+    if not isinstance(value, Executor):
+        raise InputError(f"{name} must be a concurrent.futures.Executor, not {type(value).__name__}.")
+    return value
+
+
 class Execution(Settings):
     """How the runs are made. None of it changes a result."""
 
     jobs: Annotated[int | None, Option("Processes.  [default: all cores]", wholes(1, 1024), short="-j")] = None
     quiet: Annotated[bool, Option("No progress or warnings.", short="-q")] = False
+    run_timeout: Annotated[
+        float | None,
+        Option("Give up on an optimizer that does not call f for this long.", reals(0.1, 1e9), metavar="SECONDS"),
+    ] = None
+    scheduler: Annotated[str | None, Option("Make the runs on this Dask cluster.", _address, metavar="ADDRESS")] = None
+    executor: Annotated[Any, Option("A concurrent.futures executor to make the runs.", _executor, flag=False)] = None
 
     def runner(self) -> Runner:
-        return Runner(self.jobs or cores())
+        """Use it in a `with` statement."""
+        return Runner(self.jobs or cores(), math.inf, self.run_timeout, self.executor, self.scheduler)
 
 
 class Output(Settings):

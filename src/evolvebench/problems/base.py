@@ -69,6 +69,14 @@ class Problem(ABC):
         """Some of the functions."""
         return self
 
+    def in_own_units(self) -> tuple["Problem", Array, Array]:
+        """What an outside optimizer is given: the problem, and each coordinate's lower and upper bound."""
+        return self, np.full(self.dim, float(self.bounds[0])), np.full(self.dim, float(self.bounds[1]))
+
+    def from_own_units(self, points: Array) -> Array:
+        """That optimizer's (dim, runs, n) points, in the units of `bounds`."""
+        return points
+
     def values(self, x: Array) -> Array:
         """Every function, unshifted, on the same (dim, n) points. Gives (count, n)."""
         return self.objective(Seeds(0, "values", 1).keys())(x[:, None, :])

@@ -56,11 +56,14 @@ class Formulas(Problem):
     def rotated(self, seed: int) -> "Formulas":
         return Formulas(self.expressions, self.dim, bounds=self.bounds, shift=self.shift, rotation=seed)
 
+    def offsets(self, keys: Keys) -> Array:
+        """(runs, dim): each run's o. `pointwise` repeats `objective` for one point, and has to agree with it."""
+        return self.shift * (2 * uniforms(keys.start, SHIFT, self.dim) - 1)
+
     def objective(self, keys: Keys) -> Objective:
         @cache
         def offsets(n: int) -> Array:
-            draws = uniforms(keys.start, SHIFT, self.dim).T
-            return np.repeat(self.shift * (2 * draws - 1), n, axis=1)
+            return np.repeat(self.offsets(keys).T, n, axis=1)
 
         def evaluate(points: Array) -> Array:
             dim, runs, n = points.shape

@@ -7,14 +7,12 @@ module names. Optimizers are loaded by name, so theirs are added by name.
 
 import ast
 import hashlib
-import importlib.util
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from evolvebench.optimizers.built_in import CLASSES
-from evolvebench.optimizers.naming import LIBRARIES, split_name
+from evolvebench.optimizers.naming import built_in_kind, user_files
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -72,15 +70,10 @@ def _read(path: Path) -> tuple[str, list[Path]]:
 
 
 def _optimizer_files(spec: str) -> list[Path]:
-    head, folder = split_name(spec)[0], PACKAGE / "optimizers"
-    if head in CLASSES:
-        return [folder / f"{head}.py"]
-    if head in LIBRARIES:
-        return [folder / "adapters.py"]
-    if head.lower().endswith(".py"):
-        return [folder / "external.py", Path(head).expanduser()]
-    origin = getattr(importlib.util.find_spec(head), "origin", None) or ""
-    return [folder / "external.py", *([Path(origin)] if origin.endswith(".py") else [])]
+    folder = PACKAGE / "optimizers"
+    if kind := built_in_kind(spec):
+        return [folder / f"{kind}.py"]
+    return [folder / "outside.py", *(PACKAGE / "guest").rglob("*.py"), *user_files(spec)]
 
 
 def reached(script: Path, optimizers: Iterable[str] = ()) -> set[Path]:

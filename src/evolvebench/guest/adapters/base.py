@@ -1,0 +1,123 @@
+"""What the adapters share."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import inspect
+import itertools
+import random
+import sys
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..calling import Array, Function
+from ..refusals import Refusal, require_known
+
+
+class Library(ABC):
+    """Libraries are imported inside methods, so that the adapters can be listed without them."""
+
+    package: str  # To import, and to install.
+    about: str
+    example = ""  # One of its methods, if it has several.
+    methods: Collection[str] = ()  # All of them, if they are known without the library.
+    restarts = True
+
+    def __init__(self, method: str) -> None:
+        self.name = type(self).__module__.rpartition(".")[2]
+        if importlib.util.find_spec(self.package) is None:
+            raise Refusal(
+                f"{self.package} is not installed for {sys.executable}. Install it with: pip install {self.package}\n"
+                f"Or install it in an environment of its own, and add @ENVIRONMENT/bin/python to the optimizer."
+            )
+        if method and not self.example:
+            raise Refusal(f"{self.name} takes settings such as name=value, not {method!r}.")
+        if self.example and not method:
+            raise Refusal(f"Name the optimizer too, as in {self.name}:{self.example}.")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            importlib.import_module(self.package)
+            self.method = method and self.chosen(method, self.available())
+
+    def available(self) -> Collection[str]:
+        return self.methods
+
+    def chosen(self, method: str, allowed: Collection[str]) -> str:
+        alike = [name for name in allowed if name.lower() == method.lower()]
+        method = alike[0] if len(alike) == 1 else method
+        require_known(f"The method of {self.name}", [method], allowed)
+        return method
+
+    def setting_names(self) -> Collection[str] | None:
+        """For a library that passes over a setting that it does not know."""
+        return None
+
+    def check(self, settings: Mapping[str, Any]) -> None:
+        if settings and (names := self.setting_names()) is not None:
+            require_known(f"A setting of {self.name}:{self.method}".rstrip(":"), settings, sorted(names))
+
+    @staticmethod
+    def corrected(method: str, settings: Mapping[str, Any]) -> bool:
+        """Whether release 0.1.0 ran it wrongly, so that a search which that release stored is not its own."""
+        return False
+
+    @abstractmethod
+    def once(self, f: Function, lower: Array, upper: Array, budget: int, seed: int, **settings: Any) -> None:
+        """Run until the library stops. The global generators are seeded."""
+
+    def __call__(self, f: Function, lower: Array, upper: Array, budget: int, seed: int, /, **settings: Any) -> None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for restart in itertools.count():
+                before, own_seed = f.used, (seed + 1_000_003 * restart) % 2**31 or 1
+                seed_globally(own_seed)
+                self.once(f, lower, upper, budget, own_seed, **settings)
+                if f.used in (before, budget) or not self.restarts:
+                    return
+
+
+def seed_globally(seed: int) -> None:
+    np.random.seed(seed)
+    random.seed(seed)
+
+
+def uniform_start(lower: Array, upper: Array, seed: int) -> Array:
+    return np.random.default_rng(seed).uniform(lower, upper)
+
+
+def first_step(lower: Array, upper: Array) -> float:
+    return 0.2 * float((upper - lower).max())
+
+
+def is_cube(lower: Array, upper: Array) -> bool:
+    return bool(np.ptp(lower) == np.ptp(upper) == 0)
+
+
+def stretched(f: Function, lower: Array, upper: Array) -> tuple[Any, Array, Array]:
+    """For a library with one step for all coordinates: f and its box, scaled so that all sides are equally long."""
+    if is_cube(lower, upper):
+        return f, lower, upper
+    scale = (upper - lower) / (upper - lower).max()
+    low, high = lower / scale, upper / scale
+
+    def scaled(x: Any) -> Any:
+        # Rounding must not take a point of the box outside it.
+        return f(np.where((x >= low) & (x <= high), np.clip(x * scale, lower, upper), x * scale))
+
+    return scaled, low, high
+
+
+def parameter_names(takers: Iterable[Any]) -> set[str]:
+    """The named parameters of some functions."""
+    parameters = [one for taker in takers for one in inspect.signature(taker).parameters.values()]
+    return {one.name for one in parameters if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)} - {"self"}
+
+
+def constructor_names(algorithm: type) -> set[str]:
+    """Those of a class and of its bases, to which it may hand settings on."""
+    return parameter_names(vars(base)["__init__"] for base in algorithm.__mro__[:-1] if "__init__" in vars(base))

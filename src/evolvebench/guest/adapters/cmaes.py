@@ -1,0 +1,50 @@
+"""CyberAgent's `cmaes` package."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from ..calling import Array, Function
+from .base import Library, constructor_names, first_step, stretched, uniform_start
+
+
+class Adapter(Library):
+    package, about, example = "cmaes", "a class for real variables, with its arguments and sigma", "CMA"
+
+    def available(self) -> Collection[str]:
+        import cmaes
+
+        takes = {name: constructor_names(value) for name, value in vars(cmaes).items() if inspect.isclass(value)}
+        # CatCMA needs a categorical variable, and COMOCatCMAwM two objectives.
+        return [name for name, names in takes.items() if "mean" in names and "cat_num" not in names]
+
+    def setting_names(self) -> Collection[str]:
+        return constructor_names(self._algorithm) - {"bounds", "seed", "x_space", "z_space", "c_space", "steps"}
+
+    @property
+    def _algorithm(self) -> Any:
+        return getattr(importlib.import_module("cmaes"), self.method)
+
+    def once(self, f: Function, lower: Array, upper: Array, budget: int, seed: int, **settings: Any) -> None:
+        scaled, lower, upper = stretched(f, lower, upper)
+        box, takes = np.column_stack([lower, upper]), constructor_names(self._algorithm)
+        offered = {"mean": uniform_start(lower, upper, seed), "sigma": first_step(lower, upper), "seed": seed}
+        offered |= {"bounds": box, "x_space": box, "steps": np.zeros(len(lower))}  # A step of 0 is a real variable.
+        given = {key: np.array(value, float) if isinstance(value, list) else value for key, value in settings.items()}
+        strategy = self._algorithm(**{key: offered[key] for key in takes & offered.keys()} | given)
+        while True:
+            asked = [_point_and_token(strategy.ask()) for _ in range(strategy.population_size)]
+            values = scaled(np.array([point for point, _ in asked])).tolist()
+            strategy.tell([(token, values[i]) for i, (_, token) in enumerate(asked)])
+            if hasattr(strategy, "should_stop") and strategy.should_stop():  # Early releases never stop.
+                return
+
+
+def _point_and_token(asked: Any) -> Any:
+    """What to evaluate, and what to tell. CMAwM returns that pair, and CatCMAwM an object."""
+    return asked if isinstance(asked, tuple) else (getattr(asked, "x", asked), asked)

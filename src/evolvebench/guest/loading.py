@@ -1,0 +1,132 @@
+"""Find a function or a class by where it is, and say what it is made of."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.metadata
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from . import adapters
+from .calling import is_strategy
+from .modules import Modules, own_files
+from .refusals import Refusal
+
+GROUP = "evolvebench.optimizers"
+_ARGUMENTS = ("f", "lower", "upper", "budget", "seed")
+
+
+class Place(NamedTuple):
+    """`head` is the path of a file, a module, a library with an adapter, or the name of an entry point."""
+
+    head: str
+    name: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.head.lower().endswith(".py")
+
+
+class Description(NamedTuple):
+    sources: dict[str, bytes]  # The user's own files, by path.
+    versions: dict[str, str]  # Of the libraries that it imports.
+    defaults: dict[str, float]  # Of its real-valued settings.
+    main_file: str  # Where the function is defined, if that is known.
+    fills_budget: bool  # Whether it is for us to cut it off: an adapter or an ask-and-tell class.
+
+
+def registered() -> dict[str, importlib.metadata.EntryPoint]:
+    """The optimizers that installed packages offer."""
+    packages = importlib.metadata.distributions()
+    return {point.name: point for package in packages for point in package.entry_points if point.group == GROUP}
+
+
+def real_defaults(label: str, function: Callable[..., Any], settings: Mapping[str, Any]) -> dict[str, float]:
+    """The defaults of an optimizer's real-valued settings. One that cannot be called as we call it is refused."""
+    arguments = _ARGUMENTS[1:] if is_strategy(function) else _ARGUMENTS
+    if is_strategy(function) and not hasattr(function, "tell"):
+        raise Refusal(f"{label} has ask(), but no tell(points, values).")
+    if hasattr(function, "ask") and not callable(function):
+        raise Refusal(f"Pass the class {label}, not an object of it: each run makes its own.")
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Native code need not have one.
+        return {}
+    try:
+        signature.bind(*arguments, **settings)
+    except TypeError as error:
+        call = ", ".join([*arguments, *(f"{key}=..." for key in settings)])
+        raise Refusal(f"{label} cannot be called with ({call}): {error}.") from None
+    parameters = list(signature.parameters.values())[len(arguments) :]
+    return {one.name: float(one.default) for one in parameters if isinstance(one.default, float)}
+
+
+def _version(library: str) -> str | None:
+    with suppress(importlib.metadata.PackageNotFoundError):
+        return importlib.metadata.version(library)
+    version = getattr(sys.modules.get(library), "__version__", None)
+    return version if isinstance(version, str) else None
+
+
+class Loaded:
+    """A process holds the code of one user's file or module, so that no two see each other's modules."""
+
+    def __init__(self, place: Place, sources: Mapping[str, bytes]) -> None:
+        self.place, self.adapter = place, None
+        self._modules = Modules(dict(sources), os.path.dirname(place.head) if place.is_file else None)
+        self._before = set(sys.modules)
+        try:
+            if place.head in adapters.LIBRARIES:
+                self.adapter = adapters.adapter(place.head)(place.name)
+            else:
+                self._modules.install()
+            self.function: Callable[..., Any] = self.adapter or self._found()
+        except Refusal:
+            raise
+        except (Exception, SystemExit) as error:
+            cause = "".join(traceback.format_exception(type(error), error, error.__traceback__, -1, False))
+            raise Refusal(f"Cannot load {place.head}:\n{cause}") from error
+
+    def _found(self) -> Any:
+        head, name = self.place
+        if self.place.is_file:
+            module = self._modules.run_file(head)
+        elif name:
+            module = importlib.import_module(head)
+        elif head in (points := registered()):
+            self._modules.libraries.add(points[head].module.partition(".")[0])
+            return points[head].load()
+        else:
+            raise Refusal(f"No package of {sys.executable} registers an optimizer {head!r}.")
+        if not callable(function := getattr(module, name, None)):
+            defined = [key for key, value in vars(module).items() if inspect.isfunction(value) or is_strategy(value)]
+            raise Refusal(f"{head} has no function {name!r}. It has: {', '.join(defined[:10]) or 'none'}.")
+        return function
+
+    def description(self, defaults: dict[str, float]) -> Description:
+        modules, main_file = self._modules, ""
+        if self.adapter:
+            modules.libraries.add(self.adapter.package)
+        else:
+            home = inspect.getmodule(self.function)
+            main_file = getattr(home, "__file__", None) or ""
+            files = own_files(module for name, module in list(sys.modules.items()) if name not in self._before)
+            modules.follow(files + ([(main_file, home.__package__ or "")] if home and main_file else []))
+            if self.place.name and not self.place.is_file:
+                modules.libraries.add(self.place.head.partition(".")[0])
+        for path in sorted(modules.hidden):
+            print(f"Warning: {path} is not imported, since an installed module has the same name.", file=sys.stderr)
+        versions = {name: version for name in sorted(modules.libraries) if (version := _version(name))}
+        fills_budget = bool(self.adapter) or is_strategy(self.function)
+        return Description(modules.sources, versions, defaults, main_file, fills_budget)
+
+    def describe(self, label: str, settings: Mapping[str, Any]) -> Description:
+        """For an optimizer, which has to take these settings."""
+        if self.adapter:
+            self.adapter.check(settings)
+        return self.description({} if self.adapter else real_defaults(label, self.function, settings))

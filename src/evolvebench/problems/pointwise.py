@@ -1,0 +1,80 @@
+"""Problems as C functions of one point, for optimizers that ask for one point at a time or are compiled."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+
+from evolvebench.core.addresses import address, array_at, integers_at, reals_at
+from evolvebench.core.jit import c_function
+from evolvebench.core.lanes import WIDTH, Array
+from evolvebench.core.seeds import Keys
+from evolvebench.problems.base import Problem
+from evolvebench.problems.evaluator import CHUNK, _evaluate
+from evolvebench.problems.formulas import Formulas
+
+SIGNATURE = types.float64(types.int64, types.int64)
+
+
+class Pointwise(NamedTuple):
+    """`function(address of contexts[run], address of a point)` is that run's `objective` there, to the last bit."""
+
+    function: int
+    contexts: Array
+    kept: object  # What the addresses in the contexts point to.
+
+
+def _formula_value(context: int, point: int) -> float:
+    c, given = integers_at(context), reals_at(point)
+    tree, offsets, code, length, rows, height, dim, space, matrix = c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8]
+    x, moved = reals_at(space), reals_at(space + 8 * dim)  # Then come the value and the centre of the box.
+    for j in range(dim):
+        x[j] = given[j] - reals_at(offsets)[j]
+    if matrix:
+        centre = x[2 * dim + 1]
+        for j in range(dim):
+            moved[j] = x[j] - centre
+        for i in range(dim):
+            x[i] = centre
+            for j in range(dim):
+                x[i] += reals_at(matrix)[i * dim + j] * moved[j]
+    _evaluate(
+        array_at(integers_at(code), (length, 3)),
+        array_at(reals_at(code), (length, 3)),
+        array_at(integers_at(tree), (1, 4)),
+        array_at(x, (dim, 1)),
+        np.int64(0),
+        array_at(reals_at(rows), (height, CHUNK // WIDTH, WIDTH)),
+        array_at(reals_at(rows), (height, CHUNK)),
+        array_at(reals_at(space + 16 * dim), (1, 1)),
+    )
+    return x[2 * dim]
+
+
+@cache
+def _formula_function() -> int:
+    return c_function(_formula_value, SIGNATURE, _evaluate)
+
+
+def _formulas(problem: Formulas, keys: Keys) -> Pointwise:
+    program, runs, dim = problem.program, len(keys), problem.dim
+    offsets = np.ascontiguousarray(problem.offsets(keys)) if problem.shift else np.zeros((runs, dim))
+    space = np.full(2 * dim + 2, sum(problem.bounds) / 2)
+    contexts = np.empty((runs, 9), np.int64)
+    contexts[:, 0] = address(program._trees) + program._trees.strides[0] * (np.arange(runs) // (runs // problem.count))
+    contexts[:, 1] = address(offsets) + offsets.strides[0] * np.arange(runs)
+    contexts[:, 2:6] = address(program._code), len(program._code), address(program._rows), len(program._rows)
+    contexts[:, 6:] = dim, address(space), 0 if problem.rotation is None else address(problem._matrix)
+    return Pointwise(_formula_function(), contexts, (problem, offsets, space))
+
+
+# By exact class, since a subclass may have another objective.
+_MAKERS: dict[type, Callable[[Any, Keys], Pointwise]] = {Formulas: _formulas}
+
+
+def pointwise(problem: Problem, keys: Keys) -> Pointwise | None:
+    """None for a problem that has only its `objective`."""
+    maker = _MAKERS.get(type(problem))
+    return maker(problem, keys) if maker else None
