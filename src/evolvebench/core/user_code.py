@@ -7,6 +7,7 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import cloudpickle
 from evolvebench.core import workers
 from evolvebench.core.errors import InputError, choice, shorten
 from evolvebench.guest.loading import Loaded, Place
-from evolvebench.guest.modules import own_files
+from evolvebench.guest.modules import Modules, own_files
 from evolvebench.guest.refusals import Refusal
 
 LOADING_SECONDS = 60  # Imports may take this long under any --run-timeout.
@@ -85,3 +86,11 @@ def pickled(function: Callable[..., Any]) -> bytes | None:
             for module in {module.__name__: module for module in by_value}.values():
                 cloudpickle.unregister_pickle_by_value(module)
     return None
+
+
+@lru_cache(maxsize=8)
+def unpickled(content: bytes, sources: tuple[tuple[str, bytes], ...] = ()) -> Callable[..., Any]:
+    """In a worker. `sources` are the files that it imports as it runs."""
+    if sources:
+        Modules(dict(sources)).install()
+    return pickle.loads(content)

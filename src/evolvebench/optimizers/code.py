@@ -1,9 +1,8 @@
 """The code of an outside optimizer: where it runs, how one run is made, and what tells it from other code."""
 
-import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any, Protocol
 
 from evolvebench.core import user_code, workers
@@ -13,7 +12,6 @@ from evolvebench.core.user_code import digest
 from evolvebench.guest import adapters
 from evolvebench.guest.calling import Function, call, is_strategy
 from evolvebench.guest.loading import Description, Place, real_defaults
-from evolvebench.guest.modules import Modules
 from evolvebench.optimizers.behaviour import Behaviour, released_behaviour
 
 Settings = Mapping[str, Any]
@@ -75,12 +73,6 @@ class LibraryCode(PythonCode):
         return not adapters.adapter(self.place.head).corrected(self.place.name, settings)
 
 
-@cache
-def _unpickled(content: bytes, sources: tuple[tuple[str, bytes], ...]) -> Callable[..., Any]:
-    Modules(dict(sources)).install()
-    return pickle.loads(content)
-
-
 class GivenCode(Code):
     """A callable that was passed in Python. Its identity is that of the moment when it was passed."""
 
@@ -109,4 +101,4 @@ class GivenCode(Code):
         if self._function is not None:
             return partial(call, self._function)
         with user_code.loading(self._label):
-            return partial(call, _unpickled(self._pickle, tuple(self._sources.items())))
+            return partial(call, user_code.unpickled(self._pickle, tuple(self._sources.items())))
