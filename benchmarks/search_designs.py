@@ -58,6 +58,6 @@ if __name__ == "__main__":
     header("Design", "Unseen d, mean ± standard error")
     for name, changed in DESIGNS.items():
         row(name, summary(np.concatenate([outcome(Differ(), changed, seed) for seed in SEEDS])))
-    header("Score, for de:F=0.5 to win", "Win rate", "Gap")
-    for name, scored in (("Win rate blended with the gap", Wins(0)), ("Win rate alone", WinRateAlone(0))):
+    header("Score, for de:F=0.5 to win", "Win rate", "Log of the speed-up")
+    for name, scored in (("Win rate, then the speed-up", Wins(0)), ("Win rate alone", WinRateAlone(0))):
         row(name, *map(summary, np.transpose([outcome(scored, design(), seed) for seed in SEEDS])))

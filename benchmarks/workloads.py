@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.summaries import results
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.naming import optimizer
@@ -12,7 +13,6 @@ from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import BOUNDS
 from evolvebench.problems.catalog import problem
 from evolvebench.problems.expression import Expression
-from evolvebench.search.goals import results
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_seeds
 from evolvebench.search.variation import Variation

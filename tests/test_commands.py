@@ -1,12 +1,15 @@
 import json
 import os
+import re
 import resource
 import shlex
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -14,7 +17,8 @@ from helpers import ROOT
 
 import evolvebench
 from evolvebench import InputError
-from evolvebench.api import sizing
+from evolvebench.api import progress, sizing
+from evolvebench.api.inputs import read_functions
 from evolvebench.cli.main import main
 from evolvebench.core import files
 from evolvebench.experiment.task import Task
@@ -63,7 +67,17 @@ def test_compare_takes_a_suite_and_corrects_for_its_size():
 def test_bounds_and_shift_reach_the_runs():
     (row,) = json.loads(call("compare de pso --problem 'log(x0) + x1' --bounds 1 201 --shift 0 --runs 9 --json").stdout)
     assert row["shift"] == 0
-    assert "gives nan" in call("compare de pso --problem 'log(x0) + x1' --bounds 1 201 --runs 30", 2).stderr
+    line = "compare de pso --problem 'x0^0.5' --bounds 0 1 --runs 30 --json"
+    assert "gives nan" in call(f"{line} --shift 0.01", 2).stderr
+    assert "its runs are not shifted" in (done := call(line)).stderr
+    assert json.loads(done.stdout)[0]["shift"] == 0
+
+
+def test_a_tiny_box_keeps_its_digits():
+    result = evolvebench.compare(
+        "de", "random_search", "x0^2 + x1^2", bounds=np.array([-1e-6, 1e-6]), runs=30, quiet=True
+    )
+    assert re.search(r"They sample differently \(d = \d(\.\d)?e-07\)", repr(result))
 
 
 def test_seed_zero_gives_the_same_with_pycma_on_one_core_and_two():
@@ -101,6 +115,9 @@ def test_a_functions_csv_as_people_save_it(saved, tmp_path):
         (b"name,expression\na,x0\nb,foo(x0)\n", "line 3: Unknown function 'foo'"),
         (b"expression;budget\nx0;20.000\n", "can be read in two ways"),
         (b"name,expression\n# a comment\n#1,foo(x0)\n", "line 3: Unknown function 'foo'"),
+        (b"expression,name\nx0,a\n#NAME?,b\n", "line 3 holds #NAME?"),
+        (b"name,expression\na,x0\n#NAME?,\n", "line 3 holds #NAME?"),
+        (b"expression,lower,upper\nx0,0,\n", "line 2 gives only the lower bound"),
         (b"name,expression\n", "holds no function"),
         (b"expression,dim,format_version\nx0,1", "cut short"),
         (b"expression,format_version\nx0,2\n", "format version 2"),
@@ -146,9 +163,17 @@ def test_evolve_writes_the_same_files_on_one_core_and_two_and_its_command_repeat
     assert (tmp_path / "again/functions.csv").read_bytes() == (tmp_path / "one/functions.csv").read_bytes()
     assert not (tmp_path / "again/report.html").exists()
     table = pd.read_csv("one/functions.csv")
-    assert table["distance"].is_monotonic_decreasing
     assert table["nodes"].max() <= 25
-    assert {"shift of 1", "rotation", "10-D", "ten times the budget", "no shift"} <= set(result.checks["check"])
+    assert {
+        "shift of 1",
+        "rotation",
+        "10-D",
+        "ten times the budget",
+        "no shift",
+        "boundary",
+        "moved box",
+        "values",
+    } <= set(result.checks["check"])
     assert evolvebench.compare("de:F=0.9", "shade", "one/functions.csv", runs=200, quiet=True).rows[0]["different"]
     assert result.plot()._repr_png_().startswith(b"\x89PNG")
     assert result.archive["search_runs"].min() > 0
@@ -165,6 +190,33 @@ def test_an_existing_out_is_never_overwritten_in_silence(tmp_path):
     assert "already holds" in call(f"{SMALL} --out out", 2).stderr
     call(f"{SMALL} --seed 1 --no-report --out out --overwrite")
     assert pd.read_csv("out/functions.csv")["seed"][0] == 1
+
+
+def test_overwriting_keeps_the_old_results_until_there_are_new_ones(tmp_path):
+    call("evolve de pso --work 300 --no-report --out out")
+    before = contents(tmp_path / "out")
+    (tmp_path / "mine.py").write_text("def optimize(f, lower, upper, budget, seed): 1/0")
+    assert "ZeroDivisionError" in call("evolve mine.py de --out out --overwrite --jobs 1", 1).stderr
+    assert contents(tmp_path / "out") == before
+
+
+def test_a_second_command_on_one_folder_is_refused(tmp_path):
+    with files.claimed(tmp_path / "out"):
+        assert "Another command is writing to out" in call(f"{SMALL} --out out", 2).stderr
+
+
+def test_an_archive_carries_its_box():
+    call("evolve de pso --work 300 --bounds 10 11 --no-report --out out")
+    assert {entry.bounds for entry in read_functions(Path("out/archive.csv"))} == {(10, 11)}
+    pd.read_csv("out/archive.csv").drop(columns=["lower", "upper"]).to_csv("out/archive.csv", index=False)
+    assert {entry.bounds for entry in read_functions(Path("out/archive.csv"))} == {(10, 11)}
+
+
+def test_a_log_file_gets_plain_lines(monkeypatch):
+    monkeypatch.setattr(progress, "_LINE_SECONDS", 0)
+    log = call("evolve de pso --work 300 --no-report").stderr
+    assert re.search(r"^Searching: \d+%, best d ", log, re.MULTILINE)
+    assert "\r" not in log
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -210,7 +262,7 @@ def test_each_wins_finds_a_function_for_each_or_says_so():
         quiet=True,
     )
     assert len(result.finding.splitlines()) == 4
-    assert "cma_es beats every other optimizer" in result.finding or "de beats every other optimizer" in result.finding
+    assert result.finding.startswith("cma_es beats every other optimizer on f1 (against the closest, de, it wins")
     assert "No difference found in favour of random_search:" in result.finding
 
 

@@ -8,6 +8,7 @@ from helpers import random_trees, uniform_points
 
 from evolvebench import InputError, problem
 from evolvebench.core.seeds import Seeds
+from evolvebench.problems.bounded import bounded
 from evolvebench.problems.evaluator import Program
 from evolvebench.problems.expression import ARITY, prefix
 from evolvebench.problems.formulas import Formulas
@@ -16,7 +17,7 @@ from evolvebench.problems.parser import parse
 PLAIN = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": np.divide, "pow": np.float_power,
     "neg": operator.neg, "sqrt": lambda a: np.sqrt(np.abs(a)), "sin": np.sin, "cos": np.cos, "abs": np.abs,
-    "exp": np.exp, "log": np.log,
+    "exp": np.exp, "log": np.log, "tanh": np.tanh, "max": np.maximum, "min": np.minimum,
 }  # fmt: skip
 
 
@@ -31,7 +32,7 @@ def test_agrees_with_deaps_compile_on_random_trees():
     with np.errstate(all="ignore"):
         for tree, ours in zip(trees, Program(trees, 2).every(x), strict=True):
             theirs = gp.compile(gp.PrimitiveTree.from_string(prefix(tree), pset), pset)(*x)
-            assert np.isclose(ours, theirs, rtol=1e-7, atol=1e-7, equal_nan=True).mean() > 0.99, prefix(tree)
+            assert np.allclose(ours, theirs, rtol=1e-7, atol=1e-7, equal_nan=True), prefix(tree)
             assert parse(prefix(tree)) == tree
 
 
@@ -114,12 +115,40 @@ def test_a_formula_past_the_limits_is_refused(text):
         problem(text, 2)
 
 
-def test_five_thousand_terms_give_their_value_or_the_refusal():
-    try:
-        outcome = problem(" + ".join(["x0"] * 5000), 2)([1, 0])
-    except InputError as error:
-        outcome = str(error)
-    assert outcome == 5000 or "the limit is" in outcome
+@pytest.mark.parametrize("terms", [3100, 5000])
+def test_a_long_sum_within_the_limits_gives_its_value(terms):
+    assert problem(" + ".join(["x0"] * terms), 2)([1, 0]) == terms
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("e^x0", lambda a, b: np.exp(a)),
+        ("e*X0 + Sin(X1)", lambda a, b: np.e * a + np.sin(b)),
+        ("ln(abs(x0))", lambda a, b: np.log(np.abs(a))),
+        ("max(x0, x1) - np.minimum(x0, 2)", lambda a, b: np.maximum(a, b) - np.minimum(a, 2)),
+        ("tanh(x0^9)", lambda a, b: np.tanh(a**9)),
+    ],
+)
+def test_other_usual_functions(text, plain):
+    x = uniform_points(2000, 2)
+    assert problem(text, 2)(x) == pytest.approx(plain(*x.T), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_bounded"),
+    [("1/x0", False), ("log(x0 + 5)", False), ("1/(x0 - x1)", False), ("x0^-2", False), ("1/cos(x0)", False),
+     ("1/(x0*x0 + 1)", True), ("log(abs(x0) + 1)", True), ("x0^3/(2 + sin(x1))", True), ("abs(x0)^0.5", True)],
+)  # fmt: skip
+def test_a_pole_in_the_box_or_on_its_edge_is_seen(text, is_bounded):
+    assert bounded(parse(text), -5, 5) == is_bounded
+
+
+def test_a_formula_that_is_called_bounded_is_finite_on_a_grid_with_its_edges():
+    trees = [tree for tree in random_trees(600, primitives=list(ARITY), first_heights=(1, 3)) if bounded(tree, -5, 5)]
+    risky = [tree for tree in trees if re.search("div|log|pow", prefix(tree))]
+    assert len(risky) > 20
+    assert np.isfinite(Program(risky, 2).every(np.reshape(np.mgrid[-5:5:41j, -5:5:41j], (2, -1)))).all()
 
 
 @pytest.mark.parametrize(

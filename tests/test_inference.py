@@ -8,7 +8,7 @@ from evolvebench.experiment.observe import observe
 from evolvebench.experiment.task import Task
 from evolvebench.measures import inference
 from evolvebench.measures.profiles import profiles
-from evolvebench.measures.wins import win_rates_and_gaps
+from evolvebench.measures.wins import win_rates
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.catalog import problem
@@ -23,13 +23,13 @@ def judge(task, function, seeds, permutations):
 def coverage(pair, formula, runs, repeats, truth_runs=10_000):
     """How often each interval holds the figure of many more runs, and how often p is below 0.05."""
     task, function = Task([optimizer(spec) for spec in pair], budget=200), problem(formula, 2, shift=0.1)
-    truth = {"distance": 0, "win_rate": 0.5, "gap": 0}
+    truth = {"distance": 0, "win_rate": 0.5, "gap": 0, "speedup": 1}
     if pair[0] != pair[1]:
         truth = judge(task, function, Seeds(0, "truth", truth_runs), 1)
     rows = [judge(task, function, Seeds(i, "tests", runs), 199) for i in range(repeats)]
     shares = {
         name: np.mean([row[f"{name}_low"] <= truth[name] <= row[f"{name}_high"] for row in rows])
-        for name in ("distance", "win_rate", "gap")
+        for name in ("distance", "win_rate", "gap", "speedup")
     }
     return shares, {name: np.mean([row[name] < 0.05 for row in rows]) for name in ("distance_p", "first_wins_p")}
 
@@ -38,6 +38,7 @@ def coverage(pair, formula, runs, repeats, truth_runs=10_000):
 @pytest.mark.parametrize("pair", [("de", "de"), ("de", "de:F=0.3"), ("shade", "cma_es")])
 def test_intervals_cover_as_often_as_they_say(pair):
     covered, rejected = coverage(pair, TWO_BASINS, 100, 200)
+    print(pair, covered)
     assert min(covered.values()) >= stats.binom.ppf(0.001, 200, 0.95) / 200
     if pair[0] == pair[1]:
         assert max(rejected.values()) <= stats.binom.ppf(0.999, 200, 0.05) / 200
@@ -50,10 +51,10 @@ def test_the_p_value_of_a_win_matches_a_permutation_test_of_the_win_rate_itself(
     first, second = generator.normal(0, 1, 12).round(1), generator.normal(0.6, 1, 12).round(1)
 
     def win_rate(a, b):
-        return win_rates_and_gaps(a[None], b[None], np.array([100.0]))[0][0]
+        return win_rates(a[None], b[None])[0]
 
     exact = stats.permutation_test((first, second), win_rate, permutation_type="samples", alternative="greater")
-    assert inference.win_p_values(first, second, 100.0, 20_000)[0] == pytest.approx(exact.pvalue, abs=0.01)
+    assert inference.win_p_values(first, second, 20_000)[0] == pytest.approx(exact.pvalue, abs=0.01)
 
 
 def test_a_shared_start_does_not_hide_a_small_paired_difference():

@@ -4,11 +4,13 @@ from helpers import random_trees, run
 from scipy import stats
 from scipy.spatial.distance import cdist, pdist
 
+from evolvebench.measures import margins
 from evolvebench.measures.descriptors import FEATURES, Probe, features
 from evolvebench.measures.distance import distance
 from evolvebench.measures.profiles import profile_distance, profiles
 from evolvebench.measures.solutions import delta_f, delta_x
-from evolvebench.measures.wins import win_rates_and_gaps
+from evolvebench.measures.speedup import Descents, coarse_speedups, speedups
+from evolvebench.measures.wins import errors, gaps, tie_rate, win_rates
 from evolvebench.problems.formulas import Formulas
 from evolvebench.problems.parser import parse
 
@@ -76,21 +78,47 @@ def test_delta_x_and_delta_f():
     assert delta_f(np.array([0.0, 1.0]), np.array([1.0, 4.0])) == (1 + 4 + 0 + 3) / 4 / 4
 
 
-def duel(first, second, typical):
-    return [
-        float(figure[0]) for figure in win_rates_and_gaps(np.array([first]), np.array([second]), np.array([typical]))
-    ]
-
-
 def test_the_win_rate_and_the_gap_follow_their_definition():
-    a, b = np.random.default_rng(0).exponential([[1], [2]], (2, 40))
-    spread = 100 - min(a.min(), b.min())
-    lead = b[None] - a[:, None]
-    expected = [np.where(np.abs(lead) <= spread / 1000, 0.5, lead > 0).mean(), (np.median(b) - np.median(a)) / spread]
-    assert duel(a, b, 100.0) == pytest.approx(expected)
-    assert duel(1e9 * a - 7, 1e9 * b - 7, 1e11 - 7) == pytest.approx(expected)
+    a, b = np.random.default_rng(0).exponential([[1], [2]], (2, 40)).round(1)[:, None]
+    assert win_rates(a, b) == pytest.approx(stats.mannwhitneyu(b[0], a[0]).statistic / 1600)
+    assert gaps(a, b, 100.0) == pytest.approx((np.median(b) - np.median(a)) / (100 - min(a.min(), b.min())))
 
 
-def test_polishing_a_digit_or_rounding_wins_nothing():
-    assert duel([1e-30] * 5, [1e-8] * 5, 10.0)[0] == 0.5
-    assert duel([1.0] * 5, [1 + 1e-15] * 5, 1 + 1e-15) == [0.5, 0]
+def test_results_tie_only_through_rounding_or_near_a_known_optimal_value():
+    first, second, optimal = np.array([1e-30, 1.0, 1e-9, 2.0]), np.array([1e-9, 1 + 1e-15, 2e-8, 2 + 1e-9]), np.zeros(4)
+    assert tie_rate(first, second) == 0.25
+    assert tie_rate(errors(first, optimal, 1e-8), errors(second, optimal, 1e-8)) == 0.5
+    assert win_rates(np.array([[1.0, np.inf]]), np.array([[1 + 1e-15, np.inf]])) == 0.5
+
+
+def test_the_speedup_follows_its_definition():
+    curves = np.minimum.accumulate(np.random.default_rng(0).exponential([[[1]], [[3]]], (2, 10, 25)), axis=2)
+    target, times, descents = max(np.sort(side[:, -1])[5] for side in curves), [], []
+    for side in curves:
+        spent = [np.argmax(run <= target) + 1 if run[-1] <= target else 25 for run in side]
+        times.append(sum(spent) / (side[:, -1] <= target).sum())
+        new = np.diff(side, prepend=np.inf) < 0
+        descents.append(Descents(new.sum(axis=1), np.nonzero(new)[1] + 1.0, side[new], np.full(10, 25)))
+    assert speedups(tuple(curves[:, :, -1]), descents, np.arange(10)[None]) == pytest.approx(times[1] / times[0])
+    assert coarse_speedups(*curves[:, None]) == pytest.approx(times[1] / times[0])
+
+
+def test_solved_shares_and_the_mcnemar_test_agree_with_scipy():
+    first, second = np.random.default_rng(0).random((2, 300)) < [[0.5], [0.42]]
+    won, lost = (first & ~second).sum(), (second & ~first).sum()
+    assert margins.mcnemar(first, second) == pytest.approx(
+        stats.binomtest(won, won + lost, alternative="greater").pvalue
+    )
+    assert margins.mcnemar(first, first) == 1
+    assert margins.share_estimate(first)[1:] == pytest.approx(
+        stats.binomtest(first.sum(), 300).proportion_ci(method="wilson")
+    )
+
+
+@pytest.mark.parametrize("shares", [(0.95, 0.05), (0.5, 0.4), (0.1, 0.1)])
+def test_the_interval_of_a_margin_covers(shares):
+    generator = np.random.default_rng(0)
+    ease = generator.random((2000, 1, 60))  # Half of the pairs share their luck.
+    solved = np.where(generator.random(ease.shape) < 0.5, ease, generator.random((2000, 2, 60))) < np.c_[list(shares)]
+    ends = np.array([margins.margin_estimate(*pair)[1:] for pair in solved])
+    assert np.mean((ends[:, 0] <= shares[0] - shares[1]) & (shares[0] - shares[1] <= ends[:, 1])) >= 0.935

@@ -39,14 +39,31 @@ def test_the_same_command_ends_as_if_it_had_never_stopped(folder, here):
     assert Evolution.load(folder).rows == Evolution.load("whole").rows
 
 
-def test_a_search_for_wins_goes_on(here):
+def test_a_search_for_wins_scores_its_older_elites_again(here):
     before = json.loads((here / "wins/search.json").read_bytes())["states"]
     assert "Resuming" in call(COMMANDS["wins"]).stderr
     after = Evolution.load("wins").record["searches"]
     assert after[0]["generation"] == before[0]["generation"]
     assert after[1]["generation"] > before[1]["generation"] > 0
+    assert "its elites were scored again" in Evolution.load("wins").notes[0]
+    # The first search was over, so its archive holds the old elites, with nothing left of their old scores.
+    assert [e["expression"] for e in sorted(after[0]["archive"], key=lambda e: e["cell"])] == [
+        e["expression"] for e in sorted(before[0]["archive"], key=lambda e: e["cell"])
+    ]
+    (here / "wins/result.json").unlink()
+    stopped = json.loads((ROOT / "tests/data/stopped/wins/search.json").read_bytes())
+    for elite in stopped["states"][0]["archive"]:
+        elite.update(score=9.0, runs=1000, notes={"mean": 9.0, "effect": 9.0})
+    (here / "wins/search.json").write_text(json.dumps(stopped))
+    call(COMMANDS["wins"])
+    assert Evolution.load("wins").record["searches"] == after
 
 
 def test_an_edited_optimizer_is_another_search(here):
     (here / "mine.py").write_text((here / "mine.py").read_text().replace("0.3", "0.4"))
     assert "an optimizer's code has changed" in call(COMMANDS["own"]).stderr
+
+
+def test_a_default_folder_under_an_earlier_name_is_found_by_its_settings(here):
+    (here / DEFAULT).rename(renamed := DEFAULT[:-6] + "000000")
+    assert f"Resuming the search in {renamed}" in call(COMMANDS[DEFAULT]).stderr

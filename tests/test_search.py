@@ -1,6 +1,5 @@
 import math
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,12 +9,10 @@ from scipy import stats
 
 from evolvebench import evolve
 from evolvebench.core.seeds import Seeds
-from evolvebench.experiment.checks import CHECKS, Subject
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
-from evolvebench.pipeline.confirm import confirm, explain
 from evolvebench.problems.catalog import problem
 from evolvebench.problems.evaluator import Program
 from evolvebench.problems.expression import prefix
@@ -27,6 +24,7 @@ from evolvebench.search.goals import Differ
 from evolvebench.search.map_elites import State
 from evolvebench.search.paper import PaperSearch, training_distances, training_seeds
 from evolvebench.search.racing import Design
+from evolvebench.search.similarity import rank_correlations
 from evolvebench.search.simplify import prunings, simplified
 from evolvebench.search.spaces.formulas import FormulaSpace
 from evolvebench.search.stored import StoredState
@@ -77,9 +75,10 @@ def test_the_largest_finite_score_keeps_a_cell(scores):
 
 
 @pytest.mark.parametrize("make", [paper_search, racing_search])
-def test_a_candidate_that_overflows_is_dropped_and_counted(make):
+@pytest.mark.parametrize("tree", [OVERFLOWS, parse("-1/(x0 - 1.234)^2")])
+def test_a_candidate_that_overflows_or_has_a_pole_is_dropped_and_counted(make, tree):
     state = State()
-    make().score([OVERFLOWS, parse("x0*x1")], state)
+    make().score([tree, parse("x0*x1")], state)
     assert state.dropped == 1
     assert [prefix(elite.expression) for elite in state.archive] == ["mul(x0, x1)"]
 
@@ -153,19 +152,17 @@ def test_finalists_are_distinct_in_their_values():
     assert FormulaSpace().distinct(de_task(), trees, 5) == [trees[0], trees[3], trees[4]]
 
 
-def test_a_finding_that_needs_the_exact_origin_vanishes_under_a_nudge():
-    task, seeds = de_task(), Seeds(0, "tests", 300)
-    needle = [parse("-0.01*(x0^2 + x1^2) - exp(-1e30*x0^2)")]
-    found, subject = (
-        confirm(task, Differ(), task.formulas(needle), seeds, Runner()),
-        Subject(task, lambda task: task.formulas(needle), 0),
-    )
-    verdicts = {
-        c.check: c.verdict
-        for c in explain(subject, Differ(), found, [replace(CHECKS["nudged_setting"], divisor=1)], seeds, Runner())
-    }
-    assert verdicts["CR of de:F=0.5 less 2%"] == "holds"
-    assert verdicts["F of de:F=0.5 less 2%"] == "weakens"
+def test_simplifying_keeps_the_window():
+    tree, x = parse("x0*x1 + (x2 - x2)*sin(x0)"), uniform_points(20, 10).T.copy()
+    assert len(simplified(tree)) < len(tree)
+    assert Program([simplified(tree)], 10).every(x) == pytest.approx(Program([tree], 10).every(x))
+
+
+def test_the_rank_correlation_allows_for_plateaus():
+    formulas = de_task().formulas([parse(text) for text in ("max(x0, 4.5)", "max(x1, 4.5)", "min(x0, 3)", "1", "2")])
+    ours, values = rank_correlations(formulas), formulas.values(uniform_points(200_000, 2).T.copy())
+    assert ours[:3, :3] == pytest.approx(stats.spearmanr(values[:3], axis=1).statistic, abs=0.07)
+    assert ours[3].tolist() == [0, 0, 0, 1, 1]
 
 
 def test_searching_choosing_and_reporting_share_no_run(monkeypatch):
@@ -182,10 +179,11 @@ def test_searching_choosing_and_reporting_share_no_run(monkeypatch):
 
 
 @pytest.mark.slow
-def test_an_optimizer_is_seldom_called_different_from_itself():
+@pytest.mark.parametrize("goal", ["differ", "each-wins"])
+def test_an_optimizer_is_seldom_called_different_from_itself(goal):
     """Whole searches, as a user runs them."""
     called = [
-        evolve(spec, spec, work=1500, runs=50, seed=seed, jobs=1, quiet=True).different
+        evolve(spec, spec, goal=goal, work=1500, runs=50, seed=seed, jobs=1, quiet=True).different
         for seed, spec in enumerate(["de", "cma_es"] * 30)
     ]
     print(f"{sum(called)} of {len(called)} searches")

@@ -16,6 +16,7 @@ SAMPLES = ROOT / "tests/data/format1"
 
 def test_a_result_opens_and_gives_its_report():
     result = evolvebench.Evolution.load(SAMPLES)
+    assert result.record == files.load(SAMPLES / "result.json")
     assert result.rows[0]["name"] == "f1"
     assert result.finding.splitlines()[0][:40] in result.html()
     assert len(evolvebench.compare("de", "pso", SAMPLES / "functions.csv", runs=4, quiet=True).rows) == len(result.rows)
@@ -38,6 +39,6 @@ def test_a_file_cut_anywhere_is_named(name, tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "result.json").write_text('{"format": "evolvebench/evolution", "format_version": 2}')
-    with pytest.raises(InputError, match="format version 2"):
+    (tmp_path / "result.json").write_text('{"format": "evolvebench/evolution", "format_version": 3}')
+    with pytest.raises(InputError, match="format version 3"):
         evolvebench.Evolution.load(tmp_path)

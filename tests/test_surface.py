@@ -11,35 +11,43 @@ from helpers import ROOT
 import evolvebench
 from evolvebench.cli.main import main
 
-NAMES = "Comparison Evolution InputError OptimizerError compare evolve problem"
+NAMES = "Comparison Evolution InputError OptimizerError compare duel evolve problem"
 ATTRIBUTES = {
     "Comparison": "rows notes table plot",
     "Evolution": "record out load finding different notes rows check_rows archive_rows table checks archive plot html",
 }
 SEARCH = {
-    "goal": "differ", "protocol": "confirmed", "dim": 2, "budget": 500, "generations": None, "seed": 0, "jobs": None,
+    "precision": 1e-8, "dim": 2, "budget": 500, "generations": None, "seed": 0, "jobs": None,
     "out": None, "no_report": False, "time_limit": None, "work": None, "runs": None, "bounds": (-5.0, 5.0),
     "shift": None, "primitives": ("add", "sub", "mul", "neg", "sqrt", "sin", "cos"), "variables": 2, "finalists": 3,
     "descriptors": ("fdc", "neutrality"), "max_nodes": None, "overwrite": False, "quiet": False,
 }  # fmt: skip
 # function: (its positional arguments, its keywords with their defaults)
 ARGUMENTS = {
-    "evolve": ("optimizers", SEARCH),
+    "evolve": ("optimizers", {**SEARCH, "goal": "differ", "protocol": "confirmed", "space": "formulas"}),
+    "duel": ("first second", SEARCH),
     "compare": (
         "first second problem",
-        {**dict.fromkeys(["dim", "budget", "runs", "shift", "bounds", "jobs"]), "seed": 0, "quiet": False},
+        {
+            **dict.fromkeys(["dim", "budget", "runs", "shift", "bounds", "jobs"]),
+            "seed": 0,
+            "quiet": False,
+            "precision": 1e-8,
+            "checks": False,
+        },
     ),
-    "problem": ("spec dim noise", {"noise": True, "bounds": (-5.0, 5.0), "shift": 0.0}),
+    "problem": ("spec dim noise", {"noise": True, "bounds": (-5.0, 5.0), "shift": 0.0, "instance": None}),
 }
-RUNNING = "--dim --bounds --budget --shift --runs --seed --jobs -j --quiet -q"
+RUNNING = "--dim --bounds --budget --shift --runs --seed --jobs -j --quiet -q --precision"
 SEARCHING = (
     f"{RUNNING} --time-limit --work --generations --primitives --descriptors --variables --max-nodes --finalists "
     "--out --overwrite --no-report"
 )
 FLAGS = {
-    "evolve": f"{SEARCHING} --goal --protocol",
-    "compare": f"{RUNNING} --problem -p --json",
-    "plot": "--dim --bounds --out",
+    "evolve": f"{SEARCHING} --goal --protocol --space",
+    "duel": SEARCHING,
+    "compare": f"{RUNNING} --problem -p --json --checks",
+    "plot": "--instance --dim --bounds --out",
     "export": "--dim --bounds --format --out",
     "optimizers": "",
     "study": "",
@@ -64,10 +72,15 @@ CHECK_COLUMNS = """
     name check verdict runs p distance distance_low distance_high win_rate win_rate_low win_rate_high gap gap_low
     gap_high accident format_version
 """
+FIGURES = "tie_rate speedup speedup_low speedup_high median_first median_second edge_first edge_second p_floor"
+KNOWN_OPTIMUM = """
+    median_error_first median_error_second solved_first solved_first_low solved_first_high solved_second
+    solved_second_low solved_second_high margin margin_low margin_high first_solves_p second_solves_p
+"""
 COLUMNS = {
-    "functions.csv": FUNCTION_COLUMNS,
-    "checks.csv": CHECK_COLUMNS,
-    "archive.csv": "winner expression fdc neutrality search_effect search_runs format_version",
+    "functions.csv": f"{FUNCTION_COLUMNS} {FIGURES} space winner rival confirmed rests_on reason",
+    "checks.csv": f"{CHECK_COLUMNS} demotes change rival tie_rate speedup",
+    "archive.csv": "winner expression fdc neutrality search_effect search_runs dim budget lower upper format_version",
 }
 FILES = "report.html result.json functions.py ioh_problems.py functions.tex"
 
@@ -86,13 +99,13 @@ def paths(value, path=""):
 @pytest.fixture(scope="module")
 def evolution(tmp_path_factory):
     return evolvebench.evolve(
-        "de", "cma_es", work=300, finalists=1, out=tmp_path_factory.mktemp("out"), jobs=1, quiet=True
+        "de", "random_search", work=300, finalists=1, out=tmp_path_factory.mktemp("out"), jobs=1, quiet=True
     )
 
 
 @pytest.fixture(scope="module")
 def comparison():
-    return evolvebench.compare("de", "pso", "x0", runs=8, jobs=1, quiet=True)
+    return evolvebench.compare("de", "pso", "bbob:1", runs=8, jobs=1, quiet=True)
 
 
 def test_names_and_attributes(evolution, comparison):
@@ -128,7 +141,9 @@ def test_flags(name):
 
 
 def test_keys_and_columns(evolution, comparison):
-    assert not missing(COMPARE_KEYS, comparison.rows[0])
+    assert not missing(
+        f"{COMPARE_KEYS} {FIGURES} {KNOWN_OPTIMUM} finding margin_p_value solves_more", comparison.rows[0]
+    )
     assert not missing(FILES, [path.name for path in evolution.out.iterdir()])
     for name, columns in COLUMNS.items():
         assert not missing(columns, next(csv.reader((evolution.out / name).read_text("utf-8").splitlines())))

@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evolvebench.api.comparison import compare
-    from evolvebench.api.evolution import evolve
+    from evolvebench.api.evolution import duel, evolve
     from evolvebench.api.results import Comparison, Evolution
     from evolvebench.core.errors import InputError, OptimizerError
     from evolvebench.problems.catalog import problem
 
 __version__ = "0.1.0"
-__all__ = ["Comparison", "Evolution", "InputError", "OptimizerError", "compare", "evolve", "problem"]
+__all__ = ["Comparison", "Evolution", "InputError", "OptimizerError", "compare", "duel", "evolve", "problem"]
 
 # Names load on first use, so that importing one module does not import them all.
 _HOMES = {
     "compare": "api.comparison",
+    "duel": "api.evolution",
     "evolve": "api.evolution",
     "Comparison": "api.results",
     "Evolution": "api.results",

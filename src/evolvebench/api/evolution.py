@@ -46,7 +46,7 @@ def evolve(*optimizers: OptimizerLike, **options: Any) -> Evolution:
     about = {"optimizers": [side.name for side in sides], "identities": [side.identity() for side in sides]}
     settings = SearchSettings.taken(options, **about).completed()
     searches, console = len(settings.goals), Console(execution.quiet)
-    task = Task(sides, settings.dim, settings.budget, settings.bounds, settings.shift or 0.0)
+    task = Task(sides, settings.dim, settings.budget, settings.bounds, settings.shift or 0.0, settings.precision)
     path = default_folder(settings, sides) if output.out is True else Path(output.out) if output.out else None
     with Folder(path, settings, sides, output.overwrite) as folder:
         report = not output.no_report and path is not None
@@ -69,6 +69,16 @@ def _loaded(specs: Sequence[OptimizerLike], started: float, limit: object, execu
         return [optimizer(spec, Limits(started + seconds, execution.run_timeout)) for spec in specs]
     except OutOfTime:
         raise InputError("The time limit ran out while the optimizers were loading. Allow more time.") from None
+
+
+@takes(SearchSettings, Output, Execution, without=("goal", "space", "protocol"))
+def duel(first: OptimizerLike, second: OptimizerLike, **options: Any) -> Evolution:
+    """Find landscapes on which each optimizer beats the other, and say why.
+
+    It is `evolve` with `space="landscapes"` and `goal="each-wins"`.
+    """
+    refuse_unknown(duel, options)
+    return evolve(first, second, space="landscapes", goal="each-wins", **options)
 
 
 def _searched(

@@ -37,7 +37,21 @@ def default_folder(settings: SearchSettings, optimizers: Sequence[Optimizer]) ->
     named = settings.model_dump(exclude_defaults=True) | settings.model_dump(include=set(_FIRST_SETTINGS))
     named["identities"] = [optimizer.released_identity() for optimizer in optimizers]
     digest = hashlib.sha256(json.dumps(named, sort_keys=True).encode()).hexdigest()[:6]
-    return Path("evolvebench-out", f"{words[:60]}-{digest}")
+    own = Path("evolvebench-out", f"{words[:60]}-{digest}")
+    # The first release named a library's folder after code that is gone. Such a search is known by what it stores.
+    for stored in () if own.exists() else sorted(own.parent.glob(f"{words[:60]}-??????/*.json")):
+        with suppress(InputError):
+            earlier = (Checkpoint if stored.name == _CHECKPOINT else Result).load(stored)
+            if not _changes(earlier.settings, settings, optimizers):
+                return stored.parent
+    return own
+
+
+def _changes(stored: SearchSettings, settings: SearchSettings, optimizers: Sequence[Optimizer]) -> list[str]:
+    old, new = (each.model_dump(mode="json", exclude={"identities"}) for each in (stored, settings))
+    changes = [f"{key} was {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
+    same = all(optimizer.matches(identity) for optimizer, identity in zip(optimizers, stored.identities, strict=False))
+    return changes + ["an optimizer's code has changed"] * (not same)
 
 
 class Folder:
@@ -77,12 +91,7 @@ class Folder:
             raise InputError(f"{path} already holds {', '.join(present)}. Choose another --out, or add --overwrite.")
 
     def _matching(self, stored: Saved) -> Saved:
-        old, new = (each.model_dump(mode="json", exclude={"identities"}) for each in (stored.settings, self._settings))
-        changes = [f"{key} was {old[key]}, not {new[key]}" for key in old if old[key] != new[key]]
-        identities = zip(self._optimizers, stored.settings.identities, strict=False)
-        if not all(optimizer.matches(identity) for optimizer, identity in identities):
-            changes.append("an optimizer's code has changed")
-        if changes:
+        if changes := _changes(stored.settings, self._settings, self._optimizers):
             raise InputError(
                 f"{self.path} holds a search with other settings: {changes[0]}. "
                 "Choose another --out, or add --overwrite."

@@ -4,12 +4,13 @@ import csv
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from evolvebench.core.errors import InputError, shorten
-from evolvebench.core.files import check_version
+from evolvebench.core.files import CSV_VERSION, check_version
+from evolvebench.pipeline.result import Result
 from evolvebench.problems.base import Bounds
 from evolvebench.problems.catalog import SUITES
 
@@ -18,6 +19,8 @@ Problems: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 MAX_FUNCTIONS = 1000
 _MAX_FILE = 20 * 2**20
 _NUMBERS = ("dim", "budget", "lower", "upper", "format_version")
+_USED = ("expression", "name", *_NUMBERS)
+_SPREADSHEET_ERROR = re.compile(r"#[^\W\d_][\w/]*[?!]|#N/?[AV]|Err:\d{3}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Entry:
     dim: int | None = None
     budget: int | None = None
     bounds: Bounds | None = None
+    confirmed: bool | None = None
 
 
 def read_functions(path: Path) -> list[Entry]:
@@ -48,13 +52,19 @@ def read_functions(path: Path) -> list[Entry]:
     try:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
+            where = f"{path}, line {start + 1 + reader.line_num}"
+            used = [cell for i, (name, cell) in enumerate(zip(header, cells, strict=False)) if not i or name in _USED]
+            for cell in filter(_SPREADSHEET_ERROR.fullmatch, used):
+                raise InputError(f"{where} holds {cell}, which a spreadsheet left in place of a value.")
             comment = cells and cells[0].startswith("#") and (header[0] == "expression" or not any(cells[1:]))
             if any(cells) and not comment and [cell.lower() for cell in cells] != header:
-                rows.append(_row(f"{path}, line {start + 1 + reader.line_num}", header, cells))
+                rows.append(_row(where, header, cells))
     except csv.Error as error:
         raise InputError(f"{path}, line {start + 1 + reader.line_num}: {error}.") from error
     if not rows:
         raise InputError(f"{path} holds no function.")
+    if "search_effect" in header and "lower" not in header and (result := path.with_name("result.json")).exists():
+        return [replace(row, bounds=Result.load(result).settings.bounds) for row in rows]  # An archive of format 1.
     return rows
 
 
@@ -63,7 +73,7 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
         for delimiter in ",;\t|":
             header = [name.strip().lower() for name in next(csv.reader([line[:10_000]], delimiter=delimiter), [])]
             if "expression" in header:
-                if twice := [name for name in ("expression", "name", *_NUMBERS) if header.count(name) > 1]:
+                if twice := [name for name in _USED if header.count(name) > 1]:
                     raise InputError(f"{path} has the column {twice[0]!r} twice.")
                 return start, delimiter, header
     raise InputError(f"{path} has no column named 'expression'.")
@@ -85,11 +95,14 @@ def _row(where: str, header: list[str], cells: list[str]) -> Entry:
         except ValueError:
             raise InputError(f"{where}: {name} must be a plain number, not {shorten(row[name])!r}.") from None
         row[name] = int(value) if value.is_integer() else value
-    check_version(where, row.get("format_version", 1))
+    check_version(where, row.get("format_version", 1), CSV_VERSION)
+    if len(ends := row.keys() & {"lower", "upper"}) == 1:
+        raise InputError(f"{where} gives only the {ends.pop()} bound. Give both lower and upper, or neither.")
     bounds = (row["lower"], row["upper"]) if {"lower", "upper"} <= row.keys() else None
-    return Entry(
-        row["expression"], row.get("name", row["expression"]), where, row.get("dim"), row.get("budget"), bounds
-    )
+    # Files of the first release say `different` alone.
+    confirmed = {"true": True, "false": False}.get(row.get("confirmed", row.get("different", "")).lower())
+    name = row.get("name", row["expression"])
+    return Entry(row["expression"], name, where, row.get("dim"), row.get("budget"), bounds, confirmed)
 
 
 def given_problems(problems: Problems) -> list[str]:

@@ -1,22 +1,21 @@
 """What `evolve` and `compare` return. pandas and Matplotlib load only when a table or a plot is asked for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evolvebench.core.errors import InputError, shorten
+from evolvebench.core.errors import InputError
 from evolvebench.core.files import PathLike
-from evolvebench.pipeline.findings import Compared, Finalist
+from evolvebench.pipeline.findings import Compared
 from evolvebench.pipeline.result import Result
-from evolvebench.report import text, wording
+from evolvebench.report import terminal, wording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-_NESTED = {"checks", "pictures", "search"}
+_NESTED = {"checks", "pictures", "search", "explanation"}
 
 
 def _frame(rows: list[dict[str, Any]]) -> "DataFrame":
@@ -31,28 +30,6 @@ def _showable(figure: "Figure") -> "Figure":
 
     vars(figure)["_repr_png_"] = lambda: rendered(figure)
     return figure
-
-
-def _aligned(header: list[str], rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in (header, *rows))
-
-
-def _figures(rows: Sequence[Compared | Finalist]) -> str:
-    header = ["function", "d", "null d", "win rate", "gap", "p", "different"]
-    lines = [
-        [
-            shorten(row.name, 40),
-            text.with_interval(vars(row), "distance"),
-            text.number(row.null_distance),
-            text.with_interval(vars(row), "win_rate"),
-            text.number(row.gap),
-            text.p_text(row.p_value),
-            "yes" if row.different else "no",
-        ]
-        for row in rows
-    ]
-    return _aligned(header, lines)
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,11 +53,7 @@ class Comparison:
             return _showable(comparison_figure(self._typed))
 
     def __repr__(self) -> str:
-        row, count = self._typed[0], sum(row.different for row in self._typed)
-        verdict = f"They differ on {count} of {len(self.rows)}." if count else "No difference found."
-        starts = "shared" if row.shared_starts else "not shared"
-        about = f"Wins are those of {row.first} against {row.second}, over {row.runs:,} runs with starts {starts}."
-        return f"{_figures(self._typed)}\n\n{about} Brackets hold 95% intervals.\n{verdict}"
+        return terminal.comparison_text(self._typed)
 
     def _repr_html_(self) -> str:
         columns = [
@@ -90,9 +63,10 @@ class Comparison:
             "distance_high",
             "null_distance",
             "win_rate",
-            "gap",
+            "speedup",
             "p_value",
             "different",
+            "winner",
         ]
         return str(self.table[columns].to_html(index=False))
 
@@ -105,7 +79,7 @@ class Evolution:
     @classmethod
     def load(cls, folder: PathLike) -> "Evolution":
         """Open what `evolve` wrote to its `out`."""
-        return cls(Result.load(Path(folder, "result.json")).model_dump(mode="json"), Path(folder))
+        return cls(Result.load(Path(folder, "result.json")).model_dump(mode="json", exclude_unset=True), Path(folder))
 
     @cached_property
     def _result(self) -> Result:
@@ -134,13 +108,16 @@ class Evolution:
 
     @property
     def archive_rows(self) -> list[dict[str, Any]]:
+        settings = self._result.settings
         return [
             {
                 "winner": search.winner,
                 "expression": elite.expression,
-                **dict(zip(self._result.settings.descriptors, elite.features, strict=True)),
+                **dict(zip(settings.descriptors, elite.features, strict=True)),
                 "search_effect": elite.effect,
                 "search_runs": elite.runs,
+                **settings.model_dump(include={"dim", "budget"}),
+                **dict(zip(("lower", "upper"), settings.bounds, strict=True)),
             }
             for search in self._result.searches
             for elite in sorted(search.archive, key=lambda elite: -elite.score)
@@ -174,12 +151,7 @@ class Evolution:
         return html_report(self._result)
 
     def __repr__(self) -> str:
-        from evolvebench.problems.parser import parse
-        from evolvebench.report.notation import typed
-
-        rows = self._result.finalists
-        formulas = "\n".join(f"{row.name} = {typed(parse(row.expression))}" for row in rows)
-        return f"{self.finding}\n\n{_figures(rows)}\n\n{formulas}" if rows else self.finding
+        return terminal.evolution_text(self._result)
 
     def _repr_html_(self) -> Any:
         from html import escape

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from evolvebench import __version__
+import evolvebench
 from evolvebench.cli.flags import Command
 from evolvebench.core.errors import InputError, OptimizerError
 
@@ -25,13 +25,13 @@ class _Commands(click.Group):
             click.echo(f"Error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except KeyboardInterrupt:
-            again = " The same command goes on from here." if context.invoked_subcommand == "evolve" else ""
+            again = " The same command goes on from here." if context.invoked_subcommand in ("evolve", "duel") else ""
             click.echo(f"\nInterrupted.{again}", err=True)
             sys.exit(130)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__)
+@click.version_option(evolvebench.__version__)
 def main() -> None:
     """Evolve benchmark functions that tell optimizers apart.
 
@@ -52,10 +52,19 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 @main.command(cls=Command)
 @click.argument("optimizers", nargs=-1, required=True, metavar="A B [C ...]")
 def evolve(optimizers: tuple[str, ...], **options: Any) -> None:
-    """Find formulas on which optimizers differ, or on which one wins."""
-    from evolvebench.api.evolution import evolve
+    """Find functions on which optimizers differ, or on which one wins."""
+    _search(evolvebench.evolve, optimizers, options)
 
-    result = evolve(*optimizers, **{"out": True, **_given(options)})
+
+@main.command(cls=Command)
+@click.argument("optimizers", nargs=2, metavar="A B")
+def duel(optimizers: tuple[str, ...], **options: Any) -> None:
+    """Find landscapes on which each of two optimizers beats the other, and say why."""
+    _search(evolvebench.duel, optimizers, options)
+
+
+def _search(function: Callable[..., Any], optimizers: tuple[str, ...], options: dict[str, Any]) -> None:
+    result = function(*optimizers, **{"out": True, **_given(options)})
     click.echo(f"{result}\n\nResults are in {result.out}{'' if options['no_report'] else '. Open report.html there.'}")
 
 
@@ -68,14 +77,12 @@ def evolve(optimizers: tuple[str, ...], **options: Any) -> None:
     multiple=True,
     required=True,
     metavar="SPEC",
-    help="A formula, sbox:3, a suite (cec2005, sbox, bbob) or a functions.csv. It can be repeated.",
+    help="A formula, a landscape, sbox:3, a suite (cec2005, sbox, bbob) or a functions.csv. It can be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each problem.")
 def compare(first: str, second: str, as_json: bool, **options: Any) -> None:
     """Measure how two optimizers differ on given functions."""
-    from evolvebench.api.comparison import compare
-
-    result = compare(first, second, **_given(options))
+    result = evolvebench.compare(first, second, **_given(options))
     click.echo(json.dumps(result.rows, indent=1, allow_nan=False) if as_json else result)
 
 
@@ -91,15 +98,18 @@ def optimizers() -> None:
 @main.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("problem")
 @_space
+@click.option("--instance", type=int, help="Of a landscape, or of bbob or mabbob.")
 @click.option(
     "--out", type=click.Path(path_type=Path), default="landscape.png", show_default=True, help=".png, .pdf or .svg"
 )
-def plot(problem: str, dim: int | None, bounds: tuple[float, float] | None, out: Path) -> None:
-    """Draw a formula, or a function of a suite."""
+def plot(problem: str, dim: int | None, bounds: tuple[float, float] | None, instance: int | None, out: Path) -> None:
+    """Draw a formula, a landscape, or a function of a suite."""
     from evolvebench.problems import catalog
     from evolvebench.report import canvas, landscapes
 
-    function = catalog.problem(problem, 2 if dim is None else dim, noise=False, **_given({"bounds": bounds}))
+    function = catalog.problem(
+        problem, 2 if dim is None else dim, noise=False, instance=instance, **_given({"bounds": bounds})
+    )
     with canvas.styled():
         canvas.save(landscapes.landscape_figure(function, problem), [out])
     click.echo(out)
@@ -113,7 +123,7 @@ def plot(problem: str, dim: int | None, bounds: tuple[float, float] | None, out:
 )
 @click.option("--out", type=click.Path(path_type=Path), help="[default: standard output]")
 def export(problem: str, dim: int | None, bounds: tuple[float, float] | None, kind: str, out: Path | None) -> None:
-    """Write a formula, or those of a functions.csv, for use elsewhere."""
+    """Write a formula, a landscape, or those of a functions.csv, for use elsewhere."""
     from evolvebench.cli.listing import exported_rows
     from evolvebench.core.files import write_file
     from evolvebench.report.exports import EXPORTS

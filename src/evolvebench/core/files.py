@@ -14,7 +14,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from evolvebench.core.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Of JSON files. Those of every earlier version open too.
+CSV_VERSION = 1  # Columns have only been added.
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -102,8 +103,6 @@ def load(path: PathLike, kind: str | None = None) -> dict[str, Any]:
     return document
 
 
-def check_version(path: PathLike, version: object) -> None:
-    if version != FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {version}, and this evolvebench reads {FORMAT_VERSION}. Upgrade it."
-        )
+def check_version(path: PathLike, version: object, newest: int = FORMAT_VERSION) -> None:
+    if version not in range(1, newest + 1):
+        raise InputError(f"{path} has format version {version}, and this evolvebench reads up to {newest}. Upgrade it.")

@@ -28,6 +28,10 @@ class Keys:
     def __getitem__(self, index: Any) -> "Keys":
         return Keys(self.start[index], self.stream[index])
 
+    def salted(self, salt: int) -> "Keys":
+        """Other keys. Salting them again gives these back."""
+        return Keys(self.start ^ salt, self.stream ^ salt)
+
     def tiled(self, times: int) -> "Keys":
         return Keys(np.tile(self.start, times), np.tile(self.stream, times))
 
@@ -41,13 +45,14 @@ class Seeds:
     count: int
     first: int = 0
     shared: bool = False  # Whether all sides draw from one stream.
+    salt: int = 0
 
     def part(self, first: int, count: int) -> "Seeds":
         return replace(self, first=self.first + first, count=min(count, self.count - first))
 
     @lru_cache(maxsize=16)  # noqa: B019
     def keys(self, side: int = 0) -> Keys:
-        return Keys(self._keys("start"), self._keys(0 if self.shared else side))
+        return Keys(self._keys("start"), self._keys(0 if self.shared else side)).salted(self.salt)
 
     def _keys(self, label: object) -> NDArray[np.int64]:
         generator = np.random.PCG64(derive(self.seed, self.family, label)).advance(self.first)

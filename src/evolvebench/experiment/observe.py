@@ -1,50 +1,67 @@
 """Run two optimizers on one function, and keep what each run did."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 
 import numpy as np
 
 from evolvebench.core.errors import NonFiniteError, shorten
 from evolvebench.core.lanes import Array
-from evolvebench.core.seeds import Seeds
+from evolvebench.core.seeds import Seeds, derive
+from evolvebench.experiment.summaries import place_profiles
 from evolvebench.experiment.task import Task
-from evolvebench.measures.profiles import profiles
-from evolvebench.measures.wins import typical_values
+from evolvebench.measures.margins import misses
+from evolvebench.measures.speedup import Descents
+from evolvebench.measures.wins import errors
 from evolvebench.optimizers.runner import Runner, Summary
 from evolvebench.optimizers.trace import Trace
 from evolvebench.problems.base import Problem
 
 MAX_RUNS = 10_000
 REPORT = "report"  # The family of seeds that is used once, after every choice has been made.
+_EDGE = 1e-3  # A point this close to a bound, in box widths, is on the edge.
+_PROFILE_ENTRIES = 2**23  # Beyond this many, pairs of runs are added up in groups, which keeps memory flat.
 
 
 @dataclass(frozen=True)
 class Runs:
-    """One optimizer's runs. Each array has an entry for each run."""
+    """One optimizer's runs, with an entry for each."""
 
-    profiles: Array
     best: Array
+    errors: Array  # What runs are compared on: `best`, or its error where the optimal value is known.
+    best_points: Array
+    used: Array
     infeasible: Array  # The share of its samples that lay outside the box.
+    on_edge: Array
     overran: Array
     stopped_early: Array
     left_the_box: Array
-    never_feasible: Array
+    improvements: Array  # How many it made. The next two have an entry for each of them.
+    improved_at: Array
+    improved_to: Array
+
+    @property
+    def descents(self) -> Descents:
+        return Descents(self.improvements, self.improved_at, self.improved_to, self.used)
 
 
 @dataclass(frozen=True)
 class Observations:
-    """Runs with the same index share their start and their shift."""
+    """Runs with the same index share their start, their shift and their instance."""
 
     first: Runs
     second: Runs
+    differences: Array  # Between the two optimizers' profiles, for each pair of runs or group of pairs.
     twins: list[Runs]  # Each optimizer again, on other streams: the null. It may be empty.
-    width: float
-    typical: float  # The function's median on uniform points.
+    twin_differences: list[Array]  # The mean difference between the profiles of each optimizer and of its twin.
+    width: float  # That of the profiles.
+    optimal: Array | None  # The optimal value of each pair, if it is known.
+    typical: float  # The function's median on uniform points, less that value.
+    solved: tuple[Array, Array] | None  # Where the optimum's place is known.
 
 
-def _summary(bins: int, trace: Trace, problem: Problem) -> Summary:
+def _summary(precision: float, trace: Trace, problem: Problem) -> Summary:
     runs, budget = trace.values.shape
     if not trace.finite.all():
         run, at = np.argwhere(~np.isfinite(trace.values) & trace.inside)[0]
@@ -54,22 +71,71 @@ def _summary(bins: int, trace: Trace, problem: Problem) -> Summary:
             f"{shorten(problem.name)} gives {trace.values[run, at]} at ({shorten(point)}){shifted}. "
             "A function has to be finite in the whole box."
         )
+    (lower, upper), points, optimal = problem.bounds, trace.best_points, problem.optimal_values(trace.keys)
+    so_far = np.minimum.accumulate(trace.feasible_values, axis=1)
+    run, at = np.nonzero(so_far < np.hstack([np.full((runs, 1), np.inf), so_far[:, :-1]]))
     observed = Runs(
-        profiles=profiles(trace.points, trace.used, problem.bounds, bins, runs).reshape(runs, -1).astype(np.int32),
         best=trace.best,
+        errors=errors(trace.best, optimal, precision),
+        best_points=points,
+        used=trace.used,
         infeasible=trace.infeasible / trace.used,
+        on_edge=np.isfinite(trace.best)
+        & (np.minimum(points - lower, upper - points).min(axis=1) <= _EDGE * (upper - lower)),
         overran=trace.overran,
         stopped_early=trace.used < budget,
         left_the_box=trace.inside.sum(axis=1) < trace.used,
-        never_feasible=np.isinf(trace.best),
+        improvements=np.bincount(run, minlength=runs),
+        improved_at=at + 1.0,
+        improved_to=errors(so_far[run, at], None if optimal is None else optimal[run], precision),
     )
-    return {name: values[None] for name, values in vars(observed).items()}
+    profiles = place_profiles(trace, problem, _bins(problem), runs).astype(np.int32)
+    return {name: values[None] for name, values in {**vars(observed), "profiles": profiles}.items()}
+
+
+def _bins(problem: Problem) -> int:
+    return 256 if problem.dim <= 10 else 64
+
+
+def _typical(problem: Problem, seeds: Seeds) -> float:
+    points = np.random.default_rng(derive("typical")).uniform(*problem.bounds, (problem.dim, 1000))
+    keys = seeds.keys()[:1]
+    with np.errstate(all="ignore"):
+        values = problem.objective(keys)(points[:, None]) if problem.instanced else problem.values(points)
+    if not math.isfinite(typical := float(errors(np.median(values, axis=1), problem.optimal_values(keys), 0.0)[0])):
+        raise NonFiniteError(f"{shorten(problem.name)} is not finite in the whole box.")
+    return typical
 
 
 def observe(task: Task, problem: Problem, seeds: Seeds, runner: Runner, *, null: bool = True) -> Observations:
-    sides = dict(enumerate([*task.optimizers] * (2 if null else 1)))
-    summaries = runner.run(sides, problem, seeds, task.budget, partial(_summary, 256 if task.dim <= 10 else 64))
-    first, second, *twins = (Runs(**{name: values[0] for name, values in side.items()}) for side in summaries)
-    if not math.isfinite(typical := float(typical_values(problem)[0])):
-        raise NonFiniteError(f"{shorten(problem.name)} is not finite in the whole box.")
-    return Observations(first, second, twins, task.width, typical)
+    sides, entries = dict(enumerate([*task.optimizers] * (2 if null else 1))), problem.dim * _bins(problem)
+    groups, parts = min(seeds.count, _PROFILE_ENTRIES // entries), []
+    differences, twin_differences = np.zeros((groups, entries)), np.zeros((len(sides) - 2, entries))
+    for start in range(0, seeds.count, groups):
+        parts.append(
+            runner.run(sides, problem, seeds.part(start, groups), task.budget, partial(_summary, task.precision))
+        )
+        profiles = [side.pop("profiles")[0] for side in parts[-1]]
+        differences[: len(profiles[0])] += profiles[0] - profiles[1]
+        for side, twin in enumerate(profiles[2:]):
+            twin_differences[side] += (profiles[side] - twin).sum(axis=0)
+    first, second, *twins = (
+        Runs(**{item.name: np.concatenate([part[side][item.name][0] for part in parts]) for item in fields(Runs)})
+        for side in sides
+    )
+    solved = None
+    if (optima := problem.optima(seeds.keys())) is not None:
+        one, two = (misses(runs.best_points, runs.best, optima, task.width) <= task.radius for runs in (first, second))
+        solved = one, two
+    width = task.width * (2 if problem.instanced else 1)
+    return Observations(
+        first=first,
+        second=second,
+        differences=differences,
+        twins=twins,
+        twin_differences=list(twin_differences / groups),
+        width=width * (groups / seeds.count),
+        optimal=problem.optimal_values(seeds.keys()),
+        typical=_typical(problem, seeds),
+        solved=solved,
+    )

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evolvebench.core.errors import InputError, whole
+from evolvebench.measures.margins import RADIUS
 from evolvebench.optimizers.runner import MAX_COORDINATES
 from evolvebench.optimizers.trace import Optimizer
 from evolvebench.problems.base import BOUNDS, MAX_DIM, Bounds
+from evolvebench.problems.bounded import bounded
 from evolvebench.problems.expression import Expression
 from evolvebench.problems.formulas import Formulas
+
+PRECISION = 1e-8  # Results this close to a known optimal value tie, as in COCO.
 
 
 @dataclass
@@ -18,6 +22,8 @@ class Task:
     budget: int = 500
     bounds: Bounds = BOUNDS
     shift: float = 0.0
+    precision: float = PRECISION
+    radius: float = RADIUS
 
     def __post_init__(self) -> None:
         self.dim, self.budget = whole("dim", self.dim, 2, MAX_DIM), whole("budget", self.budget, 1, MAX_COORDINATES)
@@ -37,6 +43,10 @@ class Task:
     @property
     def compiled(self) -> bool:
         return all(optimizer.compiled for optimizer in self.optimizers)
+
+    def bounded(self, expressions: Sequence[Expression]) -> list[bool]:
+        """Whether each is bounded wherever a shifted run can evaluate it."""
+        return [bounded(tree, self.bounds[0] - self.shift, self.bounds[1] + self.shift) for tree in expressions]
 
     def formulas(self, expressions: Sequence[Expression]) -> Formulas:
         return Formulas(expressions, self.dim, bounds=self.bounds, shift=self.shift)

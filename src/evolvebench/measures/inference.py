@@ -4,7 +4,8 @@ Resampling weights and profiles are whole numbers, so the matrix products here a
 not depend on the linear algebra library or on its threads.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import derive
 from evolvebench.measures.profiles import profile_distance
-from evolvebench.measures.wins import pair_advantages, win_rates_and_gaps
+from evolvebench.measures.wins import pair_advantages, win_rates
 
 ALPHA = 0.05
 PERMUTATIONS = 1999
@@ -29,16 +30,22 @@ class Estimate(NamedTuple):
     high: float
 
 
-def _exchanges(pairs: int, permutations: int) -> Iterator[Array]:
+@lru_cache(maxsize=4)
+def _coins(pairs: int, permutations: int) -> list[Array]:
     generator = np.random.default_rng(derive("permutations"))
-    for done in range(0, permutations, _AT_ONCE):
-        yield generator.integers(0, 2, (min(_AT_ONCE, permutations - done), pairs)) * 2.0 - 1
+    sizes = (min(_AT_ONCE, permutations - done) for done in range(0, permutations, _AT_ONCE))
+    return [np.packbits(generator.integers(0, 2, (size, pairs)), axis=1) for size in sizes]
 
 
-def _resamples(pairs: int) -> Iterator[Array]:
+def _exchanges(pairs: int, permutations: int) -> Iterator[Array]:
+    for coins in _coins(pairs, permutations):
+        yield np.unpackbits(coins, axis=1, count=pairs) * 2.0 - 1
+
+
+@lru_cache(maxsize=4)
+def _resamples(pairs: int) -> list[Array]:
     generator = np.random.default_rng(derive("resamples"))
-    for _ in range(_RESAMPLES // _AT_ONCE):
-        yield generator.integers(0, pairs, (_AT_ONCE, pairs))
+    return [generator.integers(0, pairs, (_AT_ONCE, pairs)).astype(np.int16) for _ in range(_RESAMPLES // _AT_ONCE)]
 
 
 def _p_value(permuted: list[Array], observed: float) -> float:
@@ -48,7 +55,7 @@ def _p_value(permuted: list[Array], observed: float) -> float:
 
 def distance_p_value(differences: Array, permutations: int = PERMUTATIONS) -> float:
     """`differences` has, for each pair of runs, the difference of their profiles."""
-    rows = differences.astype(float)
+    rows = np.asarray(differences, float)
     permuted = [np.abs(signs @ rows).sum(axis=1) for signs in _exchanges(len(rows), permutations)]
     return _p_value(permuted, np.abs(rows.sum(axis=0)).sum())
 
@@ -58,12 +65,13 @@ def distance_estimate(differences: Array, width: float) -> Estimate:
     bootstrap never covers 0. Here an entry whose sign is in doubt counts its whole noise against the
     lower end, and the upper end takes the signs as they were seen.
     """
-    rows, pairs = differences.astype(float), len(differences)
+    rows, pairs = np.asarray(differences, float), len(differences)
     mean = rows.mean(axis=0)
     signs, certain = np.sign(mean), np.abs(mean) > 3 * rows.std(axis=0, ddof=1) / np.sqrt(pairs)
     inflated, signed = [], []
     for picks in _resamples(pairs):
-        counts = np.array([np.bincount(row, minlength=pairs) for row in picks], float)
+        places = picks + pairs * np.arange(len(picks))[:, None]
+        counts = np.bincount(places.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
         noise = (counts @ rows / pairs - mean) * np.sqrt(pairs / (pairs - 1))
         inflated.append(np.where(certain, signs * noise, np.abs(noise)).mean(axis=1))
         signed.append((signs * noise).mean(axis=1))
@@ -72,27 +80,24 @@ def distance_estimate(differences: Array, width: float) -> Estimate:
     return Estimate(*profile_distance(np.array(ends)[:, None], width).tolist())
 
 
-def win_p_values(first: Array, second: Array, typical: float, permutations: int = PERMUTATIONS) -> tuple[float, float]:
+def win_p_values(first: Array, second: Array, permutations: int = PERMUTATIONS) -> tuple[float, float]:
     """One-sided: that `first` wins, and that `second` does."""
-    advantages = pair_advantages(first, second, typical).astype(float)
+    advantages = pair_advantages(first, second).astype(float)
     permuted = [signs @ advantages for signs in _exchanges(len(first), permutations)]
     return _p_value(permuted, advantages.sum()), _p_value([-values for values in permuted], -advantages.sum())
 
 
-def win_estimates(first: Array, second: Array, typical: float) -> tuple[Estimate, Estimate]:
-    """The win rate of `first` and its gap, with percentile intervals."""
-    typicals = np.array([typical])
-    observed = win_rates_and_gaps(first[None], second[None], typicals)
-    resampled = np.hstack(
-        [win_rates_and_gaps(first[picks], second[picks], typicals) for picks in _resamples(len(first))]
-    )
-    rate, gap = (
-        Estimate(float(value[0]), *np.quantile(values, [0.025, 0.975]).tolist())
-        for value, values in zip(observed, resampled, strict=True)
-    )
+def bootstrap(statistic: Callable[[Array], Array], pairs: int) -> Estimate:
+    """With a percentile interval. `statistic` gives a value for each row of indices of pairs."""
+    resampled = np.concatenate([statistic(picks.astype(np.intp)) for picks in _resamples(pairs)])
+    return Estimate(float(statistic(np.arange(pairs)[None])[0]), *np.quantile(resampled, [0.025, 0.975]).tolist())
+
+
+def win_rate_estimate(first: Array, second: Array) -> Estimate:
+    rate = bootstrap(lambda picks: win_rates(first[picks], second[picks]), len(first))
     # When every pair goes one way, resampling sees no doubt. The exact bound for that case still holds.
     surest = 0.025 ** (1 / len(first))
-    return Estimate(rate.value, min(rate.low, surest), max(rate.high, 1 - surest)), gap
+    return Estimate(rate.value, min(rate.low, surest), max(rate.high, 1 - surest))
 
 
 def holm(p_values: ArrayLike) -> Array:

@@ -8,15 +8,15 @@ from evolvebench.optimizers.runner import Runner
 from evolvebench.pipeline.confirm import confirm
 from evolvebench.pipeline.findings import Baseline
 from evolvebench.problems.base import BOUNDS
-from evolvebench.problems.catalog import baselines, problem
 from evolvebench.search.goals import Goal
+from evolvebench.search.spaces.base import Space
 
 
-def best_baseline(task: Task, goal: Goal, seeds: Seeds, runner: Runner) -> Baseline | None:
+def best_baseline(task: Task, space: Space, goal: Goal, seeds: Seeds, runner: Runner) -> Baseline | None:
     """The standard function that meets the goal best. It is chosen on other seeds than those that report it."""
     if task.bounds != BOUNDS:
         return None
-    functions = [problem(spec, task.dim) for spec in baselines(task.dim)]
+    functions = space.baselines(task.dim)
     for round_, (divisor, kept) in enumerate([(12, 4), (3, 1)]):
         choosing = Seeds(seeds.seed, f"choose/baselines/{round_}", max(seeds.count // divisor, 3), shared=True)
         scores = np.nan_to_num(

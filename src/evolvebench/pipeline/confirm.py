@@ -1,5 +1,6 @@
 """Judge a function by a goal, and then again under each check."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from evolvebench.core.errors import InputError, NonFiniteError, OptimizerError
@@ -9,16 +10,26 @@ from evolvebench.experiment.checks import Change, Check, Subject
 from evolvebench.experiment.figures import Figures
 from evolvebench.experiment.observe import observe
 from evolvebench.experiment.task import Task
-from evolvebench.measures.inference import ALPHA
+from evolvebench.measures.inference import ALPHA, PERMUTATIONS
 from evolvebench.optimizers.runner import Runner
-from evolvebench.pipeline.findings import CheckResult, Judgement
+from evolvebench.pipeline.findings import FAILED, CheckResult, Judgement
 from evolvebench.problems.base import Problem
 from evolvebench.search.goals import Goal
 
 
-def confirm(task: Task, goal: Goal, problem: Problem, seeds: Seeds, runner: Runner, null: bool = True) -> Judgement:
-    pairs = [(pair, assess(observe(pair, problem, seeds, runner, null=null))) for pair in goal.pairs(task)]
-    closest, figures = min(pairs, key=lambda pair: goal.strength(pair[1]))
+def confirm(
+    task: Task,
+    goal: Goal,
+    problem: Problem,
+    seeds: Seeds,
+    runner: Runner,
+    null: bool = True,
+    permutations: int = PERMUTATIONS,
+) -> Judgement:
+    pairs = [
+        (pair, assess(observe(pair, problem, seeds, runner, null=null), permutations)) for pair in goal.pairs(task)
+    ]
+    closest, figures = min(pairs, key=lambda pair: (goal.measure.of(pair[1]).value, goal.strength(pair[1])))
     first, second = (optimizer.name for optimizer in closest.optimizers)
     return Judgement(first=first, second=second, p=max(goal.p(each) for _, each in pairs), **figures.model_dump())
 
@@ -31,33 +42,53 @@ def verdict(goal: Goal, found: Figures, changed: Judgement) -> str:
     half, left = (goal.measure.of(found).value + goal.measure.nothing) / 2, goal.measure.of(changed)
     if changed.p < ALPHA:
         return "holds" if left.value >= half else "weakens"
+    if goal.opposite_p(changed) < ALPHA / 2:
+        return "reverses"
     return "vanishes" if left.high < half else "unclear"
 
 
 def _checked(change: Change, goal: Goal, found: Figures, seeds: Seeds, runner: Runner) -> CheckResult:
+    result = CheckResult(check=change.name, verdict="beyond the limits", change=change.condition)
     try:
-        task, problem = change.made()
-    except InputError:
-        return CheckResult(check=change.name, verdict="beyond the limits")
-    try:
-        changed = confirm(task, goal, problem, seeds, runner, null=False)
+        changed = confirm(*_made(change, goal), seeds, runner, null=False)
     except NonFiniteError:
-        return CheckResult(check=change.name, verdict="not finite")
+        return result.model_copy(update={"verdict": "not finite"})
     except OptimizerError as error:  # It may have been written for one dimension. The finding itself stands.
-        return CheckResult(check=change.name, verdict="optimizer failed", error=str(error))
+        return result.model_copy(update={"verdict": "optimizer failed", "error": str(error)})
+    except InputError:
+        return result
     figures = changed.model_dump(include=set(CheckResult.model_fields))
-    return CheckResult(check=change.name, verdict=verdict(goal, found, changed), **figures)
+    result = result.model_copy(update={**figures, "verdict": verdict(goal, found, changed), "rival": changed.second})
+    if result.verdict in FAILED and change.cause:
+        result.rests_on = change.cause if isinstance(change.cause, str) else change.cause(found, changed)
+    return result
+
+
+def _made(change: Change, goal: Goal) -> tuple[Task, Goal, Problem]:
+    task, problem = change.made()
+    return task, goal, problem
 
 
 def explain(
-    subject: Subject, goal: Goal, found: Figures, checks: Iterable[Check], seeds: Seeds, runner: Runner
+    subject: Subject, goal: Goal, found: Figures, checks: Iterable[Check], seeds: Seeds
 ) -> Iterator[CheckResult]:
+    def size(result: CheckResult) -> tuple[bool, float]:
+        """A failure comes first, and then a check that could not be made."""
+        return result.verdict not in FAILED, -1.0 if result.runs is None else goal.measure.of(result).value
+
     for check in checks:
-        for change in check.changes(subject):
-            result = _checked(change, goal, found, check.seeds(seeds), runner)
-            result.accident = check.accident
+        for _, changes in itertools.groupby(check.changes(subject), lambda change: change.name):
+            result = min(
+                (_checked(each, goal, found, check.seeds(seeds), subject.runner) for each in changes), key=size
+            )
+            result.accident, result.demotes = check.accident, check.demotes
             yield result
 
 
 def fragile(checks: Iterable[CheckResult]) -> bool:
-    return any(check.accident and check.verdict == "vanishes" for check in checks)
+    """Whether a small change takes half of the finding."""
+    return any(check.accident and check.verdict in FAILED for check in checks)
+
+
+def rests_on(checks: Iterable[CheckResult]) -> str:
+    return "; ".join(dict.fromkeys(check.rests_on for check in checks if check.rests_on))

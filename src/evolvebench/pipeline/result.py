@@ -12,6 +12,7 @@ class Checkpoint(Stored):
     work: int
     runs: int
     states: list[StoredState]
+    rescored: bool = False  # Whether it began under an earlier score.
 
 
 class SearchResult(StoredState):

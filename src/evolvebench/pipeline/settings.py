@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from evolvebench.core.errors import InputError, real, whole
 from evolvebench.core.options import Option, Settings, one_of, reals, some_of, wholes
 from evolvebench.experiment.observe import MAX_RUNS
+from evolvebench.experiment.task import PRECISION
 from evolvebench.measures.descriptors import FEATURES
 from evolvebench.optimizers.runner import MAX_COORDINATES, Runner
 from evolvebench.pipeline.steps import PROTOCOLS
@@ -26,6 +27,7 @@ BUDGET = Option("Evaluations in one run.", wholes(1, MAX_COORDINATES))
 SEED = Option("All random numbers follow from it.", wholes(0, 2**63 - 1))
 BOX = Option("The box.", lambda name, value: checked_bounds(value), metavar="LOW HIGH")
 SHIFT = Option("Each run sees a formula moved by up to this.  [default: 1% of the box]", reals(0, 1e9))
+TIES = Option("Results this close to a known optimal value tie.", reals(0, 1e9))
 RUNS = Option("Runs of each optimizer behind a reported figure.", wholes(2, MAX_RUNS))
 
 
@@ -82,6 +84,8 @@ class CompareSettings(Settings):
     seed: Annotated[int, SEED] = 0
     shift: Annotated[float | None, SHIFT] = None
     bounds: Annotated[Bounds | None, BOX] = None
+    precision: Annotated[float, TIES] = PRECISION
+    checks: Annotated[bool, Option("Put each finding through the checks, to say what it rests on.")] = False
 
 
 class SearchSettings(Settings):
@@ -115,6 +119,8 @@ class SearchSettings(Settings):
     time_limit: Annotated[
         float | None, Option("For the whole command: 90, 90s, 5m or 1h.", reals(1, 10**7), metavar="TIME")
     ] = None
+    space: Annotated[str, Option(f"What to breed: {' or '.join(SPACES)}.", one_of(SPACES))] = "formulas"
+    precision: Annotated[float, TIES] = PRECISION
     identities: list[dict[str, JsonValue]] = []
 
     def completed(self) -> Self:
@@ -122,13 +128,15 @@ class SearchSettings(Settings):
         protocol = PROTOCOLS[self.protocol]
         if self.goal not in protocol.goals:
             raise InputError(f"The {self.protocol} protocol has only the goal {protocol.goals[0]}, not {self.goal}.")
+        if self.space not in protocol.spaces:
+            raise InputError(f"The {self.protocol} protocol breeds only {protocol.spaces[0]}, not {self.space}.")
         whole("variables", self.variables, 2, self.dim)
         shift, max_nodes = checked_shift(self.shift, self.bounds), self.max_nodes or protocol.max_nodes
         return self.model_copy(update={"shift": shift, "max_nodes": max_nodes})
 
     @property
     def search_space(self) -> Space:
-        return SPACES["formulas"](self.primitives, self.variables, self.descriptors, self.max_nodes or Space.max_nodes)
+        return SPACES[self.space](self.primitives, self.variables, self.descriptors, self.max_nodes or Space.max_nodes)
 
     @property
     def goals(self) -> list[Goal]:

@@ -11,6 +11,7 @@ from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.checks import Check, Subject
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe, features
+from evolvebench.measures.inference import PERMUTATIONS
 from evolvebench.optimizers.runner import Runner
 from evolvebench.pipeline.confirm import confirm, explain
 from evolvebench.pipeline.findings import CheckResult, Description, Judgement
@@ -21,6 +22,7 @@ from evolvebench.search.goals import GOALS, Goal
 from evolvebench.search.map_elites import MapElites, State
 from evolvebench.search.paper import PaperSearch, training_seeds
 from evolvebench.search.spaces.base import Space
+from evolvebench.search.spaces.registry import SPACES
 from evolvebench.search.variation import Variation
 
 
@@ -29,6 +31,7 @@ class Pipeline:
     """The `confirmed` protocol: it searches, chooses and reports, each on its own family of seeds."""
 
     goals: ClassVar[Sequence[str]] = tuple(GOALS)
+    spaces: ClassVar[Sequence[str]] = tuple(SPACES)
     max_nodes: ClassVar[int] = 25
 
     task: Task
@@ -63,7 +66,13 @@ class Pipeline:
     def choose(self, state: State, count: int) -> list[Candidate]:
         effort = self.space.effort(self.work)
         selection = Selection(
-            task=self.task, space=self.space, goal=self.goal, seed=self.seed, effort=effort, runner=self.runner
+            task=self.task,
+            space=self.space,
+            goal=self.goal,
+            seed=self.seed,
+            effort=effort,
+            runner=self.runner,
+            checks=self.checks,
         )
         return selection.finalists(self.leaders(state), count)
 
@@ -78,22 +87,28 @@ class Pipeline:
 
     def describe(self, candidate: Candidate, seed: int) -> Description:
         probe = Probe(self.task.dim, self.task.bounds, seed, step_size=self.task.width / 100)
-        values = features(self.problem(candidate), probe, ["fdc", "neutrality"])[0]
+        problem = self.problem(candidate)
+        values = features(problem, probe, ["fdc", "neutrality"])[0]
         fdc, neutrality = (round(float(value), 6) if np.isfinite(value) else None for value in values)
-        return Description(expression=self.space.text(candidate), nodes=len(candidate), fdc=fdc, neutrality=neutrality)
+        return Description(
+            expression=self.space.text(candidate), nodes=problem.sizes[0], fdc=fdc, neutrality=neutrality
+        )
 
-    def confirm(self, candidate: Candidate, seeds: Seeds) -> Judgement:
-        return confirm(self.task, self.goal, self.problem(candidate), seeds, self.runner)
+    def confirm(self, candidate: Candidate, seeds: Seeds, permutations: int = PERMUTATIONS) -> Judgement:
+        return confirm(self.task, self.goal, self.problem(candidate), seeds, self.runner, permutations=permutations)
 
     def explain(self, candidate: Candidate, found: Judgement, seeds: Seeds) -> Iterator[CheckResult]:
-        subject = Subject(self.task, partial(self.space.problem, [candidate]), seeds.seed)
-        return explain(subject, self.goal, found, self.checks, seeds, self.runner)
+        subject = Subject(
+            self.task, partial(self.space.problem, [candidate]), seeds.seed, self.runner, self.goal.measure
+        )
+        return explain(subject, self.goal, found, self.checks, seeds)
 
 
 class PaperPipeline(Pipeline):
     """It searches and chooses as the GP paper does. Its finalists are still reported on unseen seeds."""
 
     goals = ("differ",)
+    spaces = ("formulas",)
     max_nodes = 2047
 
     @cached_property

@@ -62,9 +62,6 @@ class Problem(ABC):
         """The number of nodes in each function's tree."""
         return [1] * self.count
 
-    def rotated(self, seed: int) -> "Problem":
-        raise InputError(f"{self.name} cannot be rotated.")
-
     def part(self, first: int, count: int) -> "Problem":
         """Some of the functions."""
         return self

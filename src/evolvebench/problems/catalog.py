@@ -5,18 +5,24 @@ import re
 from evolvebench.core.errors import InputError, choice, shorten, whole
 from evolvebench.problems import cec2005, ioh_suites
 from evolvebench.problems.base import BOUNDS, MAX_DIM, Bounds, Problem, checked_bounds
+from evolvebench.problems.bbob import Bbob, Mixtures
 from evolvebench.problems.expression import variable_count
 from evolvebench.problems.formulas import Formulas
+from evolvebench.problems.landscapes import text as landscape_text
+from evolvebench.problems.landscapes.problem import Landscapes
 from evolvebench.problems.parser import parse
 
 SUITES = {"cec2005": cec2005.FUNCTIONS, "sbox": ioh_suites.FUNCTIONS, "bbob": ioh_suites.FUNCTIONS}
 
 
-def problem(spec: str, dim: int, noise: bool = True, *, bounds: Bounds = BOUNDS, shift: float = 0.0) -> Problem:
+def problem(
+    spec: str, dim: int, noise: bool = True, *, bounds: Bounds = BOUNDS, shift: float = 0.0, instance: int | None = None
+) -> Problem:
     """A callable from an (n, dim) array to n values.
 
-    `spec` is a formula, or a function of a suite: "cec2005:21", "sbox:3", "bbob:3".
+    `spec` is a formula, a "landscape:...", or a function of a suite: "cec2005:21", "sbox:3", "bbob:3", "mabbob:3".
     `noise=False` turns off the noise of CEC2005 F17 and F24. `shift` applies to formulas alone.
+    `instance` picks one of a landscape, which defaults to 0, or of BBOB or a mixture, which default to 1.
 
     >>> problem("x0^2 + sqrt(x1)", 2)([[3, -4]])
     array([11.])
@@ -24,19 +30,30 @@ def problem(spec: str, dim: int, noise: bool = True, *, bounds: Bounds = BOUNDS,
     if not isinstance(spec, str):
         raise InputError(f"A problem is a formula or a name such as 'sbox:3', not {shorten(repr(spec))}.")
     dim, bounds = whole("dim", dim, 2, MAX_DIM), checked_bounds(bounds)
-    if named := re.fullmatch(r"\s*([\w-]+)\s*:\s*(.*?)\s*", spec[:100]):
-        suite = choice("The suite", named[1].lower().removesuffix("-cost"), SUITES)
-        if not (number := re.fullmatch(r"[fF]?([0-9]+)", named[2])):
+    if landscape_text.is_landscape(spec):
+        return Landscapes([landscape_text.parse(spec)], dim, bounds=bounds, instance=instance)
+    named = re.fullmatch(r"\s*([\w-]+)\s*:\s*(.*?)\s*", spec[:100])
+    suite = named and choice("The suite", named[1].lower().removesuffix("-cost"), [*SUITES, "mabbob", "landscape"])
+    if instance is not None and suite not in ("bbob", "mabbob"):
+        raise InputError(f"{shorten(spec)} has no numbered instances. Landscapes, bbob and mabbob do.")
+    if named and suite:
+        if not (digits := re.fullmatch(r"[fF]?([0-9]+)", named[2])):
             raise InputError(f"{spec!r} needs the number of a function, as in {suite}:15.")
         if bounds != BOUNDS:
-            raise InputError(f"{spec} is defined on [-5, 5]. Other bounds apply to formulas alone.")
-        if suite == "cec2005":
-            return cec2005.Cec2005(int(number[1]), dim, noise=noise)
-        return ioh_suites.IohFunction(suite, int(number[1]), dim)
+            raise InputError(f"{spec} is defined on [-5, 5]. Other bounds apply to formulas and landscapes alone.")
+        return _of_suite(suite, int(digits[1]), dim, noise, instance)
     expression = parse(spec)
     if (needed := variable_count(expression)) > dim:
         raise InputError(f"The formula uses x{needed - 1}, but in {dim}-D the variables are x0 to x{dim - 1}.")
     return Formulas([expression], dim, bounds=bounds, shift=shift)
+
+
+def _of_suite(suite: str, number: int, dim: int, noise: bool, instance: int | None) -> Problem:
+    if suite == "cec2005":
+        return cec2005.Cec2005(number, dim, noise=noise)
+    if suite == "mabbob":
+        return Mixtures([number], dim, instance)
+    return ioh_suites.IohFunction(suite, number, dim) if instance is None else Bbob([number], dim, instance)
 
 
 def baselines(dim: int) -> list[str]:

@@ -10,8 +10,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolvebench.core.jit import helper, kernel, subroutine
-from evolvebench.core.lanes import WIDTH, Array, View, all_lanes, block, exp, fabs, lane_array, log, power, sqrt
-from evolvebench.core.maths import cos, reducible, sin, small_cos, small_sin
+from evolvebench.core.lanes import (
+    WIDTH,
+    Array,
+    Lanes,
+    View,
+    all_lanes,
+    block,
+    exp,
+    fabs,
+    lane_array,
+    log,
+    power,
+    sqrt,
+    where,
+)
+from evolvebench.core.maths import cos, maximum, minimum, reducible, sin, small_cos, small_sin
 from evolvebench.problems.expression import (
     ABS,
     ADD,
@@ -19,12 +33,15 @@ from evolvebench.problems.expression import (
     COS,
     DIV,
     EXP,
+    MAX,
+    MIN,
     MUL,
     NEG,
     POW,
     SIN,
     SQRT,
     SUB,
+    TANH,
     VARIABLE,
     Expression,
 )
@@ -39,6 +56,15 @@ def _all_reducible(a: View, vectors: int) -> bool:
     for i in range(1, vectors):
         small &= reducible(a[i])
     return all_lanes(small)
+
+
+@helper
+def _tanh(x: Lanes) -> Lanes:
+    """Near 0 the quotient would lose its digits, so the series takes over."""
+    square, decay = x * x, exp(-2.0 * fabs(x))
+    size = (1.0 - decay) / (1.0 + decay)
+    series = x * (1.0 + square * (-1 / 3 + square * (2 / 15 - square * (17 / 315))))
+    return where(square < 4e-4, series, where(x < 0.0, 0.0 - size, size))
 
 
 @subroutine
@@ -76,6 +102,10 @@ def _apply(operation: int, out: View, a: View, b: View, vectors: int) -> None:
                 out[i] = cos(a[i])
             elif operation == POW:
                 out[i] = power(a[i], b[i])
+            elif operation in (MAX, MIN):  # They pass on a NaN in the second place by themselves.
+                out[i] = where(a[i] == a[i], maximum(a[i], b[i]) if operation == MAX else minimum(a[i], b[i]), a[i])
+            elif operation == TANH:
+                out[i] = _tanh(a[i])
             else:
                 out[i] = exp(a[i]) if operation == EXP else log(a[i])
 
@@ -112,7 +142,7 @@ def _assemble(
             else:
                 a = b = stack[top - 1]
                 top -= 1
-                if operation <= POW:
+                if operation < NEG:
                     top -= 1
                     b = stack[top]
                 if a < 0 and b < 0:

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias, TypeVar
 T = TypeVar("T")
 
 ARITY = {
-    "add": 2, "sub": 2, "mul": 2, "div": 2, "pow": 2,
-    "neg": 1, "sqrt": 1, "sin": 1, "cos": 1, "abs": 1, "exp": 1, "log": 1,
+    "add": 2, "sub": 2, "mul": 2, "div": 2, "pow": 2, "max": 2, "min": 2,
+    "neg": 1, "sqrt": 1, "sin": 1, "cos": 1, "abs": 1, "exp": 1, "log": 1, "tanh": 1,
 }  # fmt: skip
-ADD, SUB, MUL, DIV, POW, NEG, SQRT, SIN, COS, ABS, EXP, LOG, VARIABLE, CONSTANT = range(len(ARITY) + 2)
+ADD, SUB, MUL, DIV, POW, MAX, MIN, NEG, SQRT, SIN, COS, ABS, EXP, LOG, TANH, VARIABLE, CONSTANT = range(len(ARITY) + 2)
 PAPER_PRIMITIVES = ("add", "sub", "mul", "neg", "sqrt", "sin", "cos")  # Table I
 
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from evolvebench.core.lanes import Array
 from evolvebench.core.random_numbers import SHIFT, uniforms
-from evolvebench.core.seeds import Keys, derive
+from evolvebench.core.seeds import Keys
 from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
 from evolvebench.problems.evaluator import Program
 from evolvebench.problems.expression import Expression, prefix, variable_count
+from evolvebench.problems.transforms import turning
 
 
 class Formulas(Problem):
@@ -89,10 +90,4 @@ class Formulas(Problem):
 
     @cached_property
     def _matrix(self) -> Array:
-        """Turns of 30 to 60 degrees in neighbouring planes, so that no axis stays near an axis."""
-        generator = np.random.default_rng(derive(self.rotation, "rotation"))
-        matrix = np.eye(self.dim)
-        for j, angle in enumerate(generator.uniform(np.pi / 6, np.pi / 3, self.dim - 1)):
-            cos, sin = np.cos(angle), np.sin(angle)
-            matrix[j], matrix[j + 1] = cos * matrix[j] - sin * matrix[j + 1], sin * matrix[j] + cos * matrix[j + 1]
-        return matrix
+        return turning(self.dim, self.rotation or 0)

@@ -5,6 +5,8 @@ import math
 import re
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from evolvebench.core.errors import InputError, shorten
 from evolvebench.problems.expression import ARITY, Expression, Node, constant, node
@@ -16,12 +18,24 @@ _LONGEST_CHAIN = 32  # Longer sums and products are regrouped, so that length do
 
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
 _INVERSES = {"add": "sub", "sub": "add", "mul": "div", "div": "mul"}
+_SYNONYMS = {"ln": "log", "maximum": "max", "minimum": "min", "power": "pow", "fabs": "abs"}
 _SPELLINGS = str.maketrans(
     {"^": "**", "\u2212": "-", "\u2013": "-", "\u00d7": "*", "\u00b7": "*", "\u22c5": "*", "\u00f7": "/"}
     | {"\u03c0": "pi", "\u00b2": "**2 ", "\u00b3": "**3 ", "\u200b": "", "\ufeff": ""}
     | {chr(0x2080 + digit): str(digit) for digit in range(10)}
 )
 _LIMITS = f"{MAX_DEPTH} levels, {MAX_NODES:,} nodes and {MAX_CHARACTERS:,} characters"
+
+
+@contextmanager
+def _room_for_long_sums() -> Iterator[None]:
+    """To `ast`, each term of a sum is a level of recursion."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + MAX_NODES // 2)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def parse(text: str) -> Expression:
@@ -46,13 +60,13 @@ def parse(text: str) -> Expression:
 def normalised(text: str) -> str:
     """Text as people type or paste it, in Python's spelling."""
     source = re.sub(r"\b(?:np|numpy|math)\.", "", " ".join(text.translate(_SPELLINGS).split()))
-    return re.sub(r"\bx(?:_(\d+)|\[(\d+)\])", r"x\1\2", source)
+    return re.sub(r"\b[xX](?:_?(\d+)|\[(\d+)\])", r"x\1\2", source)
 
 
 def syntax_tree(source: str, what: str, example: str) -> ast.expr:
     """Text that is nested too deeply raises RecursionError or MemoryError."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), _room_for_long_sums():
             return ast.parse(source, mode="eval").body
     except SyntaxError as error:
         if "too many nested" in error.msg:
@@ -69,24 +83,26 @@ def _read(tree: ast.expr, depth: int) -> list[Node]:
             if value > sys.float_info.max:
                 raise InputError("A number in the formula is too large: the limit is 1.8e308.")
             return [constant(value)]
-        case ast.Name(id="pi"):
-            return [constant(math.pi)]
+        case ast.Name(id="pi" | "e" as name):
+            return [constant(getattr(math, name))]
         case ast.Name(id=name) if re.fullmatch(r"x(0|[1-9][0-9]{0,5})", name):
             return [node(name)]
         case ast.Name(id=name):
-            raise InputError(f"Unknown name {shorten(name)!r} in the formula. Use x0, x1, ... and pi.")
+            raise InputError(f"Unknown name {shorten(name)!r} in the formula. Use x0, x1, ..., pi and e.")
         case ast.UnaryOp(op=ast.UAdd(), operand=operand):
             return _read(operand, depth + 1)
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant() as operand):
             return [constant(-_read(operand, depth)[0].value)]
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             return [node("neg"), *_read(operand, depth + 1)]
+        case ast.BinOp(op=ast.Pow(), left=ast.Name(id="e"), right=right):
+            return [node("exp"), *_read(right, depth + 1)]
         case ast.BinOp(op=ast.Pow(), left=left, right=right):
             return [node("pow"), *_read(left, depth + 1), *_read(right, depth + 1)]
         case ast.BinOp(op=op) if type(op) in _OPERATORS:
             return _join(_chain(tree), depth)
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-            if name not in ARITY:
+            if (name := _SYNONYMS.get(name.lower(), name.lower())) not in ARITY:
                 raise InputError(f"Unknown function {shorten(name)!r} in the formula. Use {', '.join(ARITY)}.")
             if len(arguments) != ARITY[name]:
                 wanted = "2 arguments" if ARITY[name] == 2 else "1 argument"

@@ -9,11 +9,10 @@ from matplotlib.colors import Normalize, to_hex
 
 from evolvebench.measures.descriptors import FEATURES
 from evolvebench.pipeline.result import Result, SearchResult
-from evolvebench.problems.parser import parse
 from evolvebench.report import text, wording
 from evolvebench.report.canvas import rendered, styled
 from evolvebench.report.findings import finalist_figure
-from evolvebench.report.notation import typed
+from evolvebench.report.notation import readable
 
 
 def _heat_map(search: SearchResult, descriptors: Sequence[str]) -> dict[str, object]:
@@ -28,7 +27,7 @@ def _heat_map(search: SearchResult, descriptors: Sequence[str]) -> dict[str, obj
             "column": place[0] + 1,
             "row": search.bins - place[1] if place[1:] else 1,
             "colour": to_hex(colours(scale(effects[place]))),
-            "formula": typed(parse(elite.expression)),
+            "formula": readable(elite.expression),
             "figures": f"{effects[place]:.2f} on {elite.runs:,} search runs; "
             + ", ".join(f"{name} {value:.2f}" for name, value in zip(descriptors, elite.features, strict=True)),
         }
@@ -60,7 +59,7 @@ def html_report(result: Result) -> str:
     return environment.get_template("report.html.j2").render(
         **result.model_dump(),
         findings=wording.findings(result),
-        formulas=[typed(parse(row.expression)) for row in result.finalists],
+        formulas=[readable(row.expression) for row in result.finalists],
         figures=figures,
         maps=[_heat_map(search, result.settings.descriptors) for search in result.searches],
     )

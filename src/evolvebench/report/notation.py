@@ -21,7 +21,8 @@ _TYPED: _Forms = {
     "pow": ("{}^{}", _POWER, (_ATOM, _ATOM)),
     "neg": ("-{}", _SIGNED, (_POWER,)),
     "sqrt": ("sqrt(abs({}))", _ATOM, (_SIGNED,)),
-    **{name: (name + "({})", _ATOM, (_SIGNED,)) for name in ("sin", "cos", "abs", "exp", "log")},
+    **{name: (name + "({})", _ATOM, (_SIGNED,)) for name in ("sin", "cos", "abs", "exp", "log", "tanh")},
+    **{name: (name + "({}, {})", _ATOM, (_SIGNED, _SIGNED)) for name in ("max", "min")},
 }
 _NUMPY: _Forms = {
     **{
@@ -31,6 +32,7 @@ _NUMPY: _Forms = {
     "mul": ("{} * {}", *_TYPED["mul"][1:]),
     "div": ("np.divide({}, {})", _ATOM, (_SIGNED, _SIGNED)),
     "pow": ("np.power({}, {})", _ATOM, (_SIGNED, _SIGNED)),
+    **{name: (f"np.{name}imum({{}}, {{}})", _ATOM, (_SIGNED, _SIGNED)) for name in ("max", "min")},
     "sqrt": ("np.sqrt(np.abs({}))", _ATOM, (_SIGNED,)),
 }
 _LATEX: _Forms = {
@@ -40,7 +42,8 @@ _LATEX: _Forms = {
     "pow": ("{}^{{{}}}", _POWER, (_ATOM, _SIGNED)),
     "sqrt": (r"\sqrt{{\left|{}\right|}}", _ATOM, (_SIGNED,)),
     "abs": (r"\left|{}\right|", _ATOM, (_SIGNED,)),
-    **{name: (rf"\{name}\left({{}}\right)", _ATOM, (_SIGNED,)) for name in ("sin", "cos", "exp", "log")},
+    **{name: (rf"\{name}\left({{}}\right)", _ATOM, (_SIGNED,)) for name in ("sin", "cos", "exp", "log", "tanh")},
+    **{name: (rf"\{name}\left({{}}, {{}}\right)", _ATOM, (_SIGNED, _SIGNED)) for name in ("max", "min")},
 }
 
 

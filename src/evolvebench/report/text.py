@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from evolvebench.core.files import FORMAT_VERSION
+from evolvebench.core.files import CSV_VERSION
 from evolvebench.core.formatting import number as number
 from evolvebench.core.formatting import p_text as p_text
 
@@ -40,7 +40,7 @@ def csv_table(rows: Sequence[Mapping[str, Any]], first_columns: Iterable[str] = 
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow([*columns, "format_version"])
-    writer.writerows([*(_csv_cell(row.get(name)) for name in columns), FORMAT_VERSION] for row in rows)
+    writer.writerows([*(_csv_cell(row.get(name)) for name in columns), CSV_VERSION] for row in rows)
     return out.getvalue()
 
 

@@ -1,16 +1,22 @@
 """A finding in a plain sentence."""
 
-from evolvebench.core.formatting import p_text
+from evolvebench.pipeline.findings import Finalist
 from evolvebench.pipeline.result import Result
+from evolvebench.pipeline.sentences import evidence, first_sentence
+from evolvebench.search.goals import Goal
+
+
+def finding(goal: Goal, row: Finalist) -> str:
+    first = first_sentence(goal, row, row.checks, row.name, row.rivals)
+    return " ".join(filter(None, [first, row.reason, evidence(goal, row, row.p_value)]))
 
 
 def findings(result: Result) -> list[str]:
-    """One sentence for each search."""
+    """One line for each search."""
     sentences, settings = [], result.settings
     for index, goal in enumerate(settings.goals):
         if row := next((row for row in result.finalists if row.search == index and row.different), None):
-            evidence = f"over {row.runs:,} runs that the search never saw (p = {p_text(row.p_value)})"
-            sentences.append(f"{goal.claim(row, row.name, row.rivals)}, {evidence}.")
+            sentences.append(finding(goal, row))
         else:
             sentences.append(goal.denial(settings.optimizers, settings.search_space.noun))
     return sentences

@@ -1,15 +1,20 @@
 """Choose among a search's best elites, and prune them, on a family of seeds of their own."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
+from evolvebench.core.errors import InputError, OptimizerError
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.checks import Check, Subject
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.base import Problem
 from evolvebench.search.archive import Candidate
 from evolvebench.search.effort import Effort
 from evolvebench.search.goals import Goal
@@ -26,7 +31,9 @@ class Selection:
     seed: int
     effort: Effort
     runner: Runner
+    checks: Sequence[Check] = ()
     _draws: "itertools.count[int]" = field(default_factory=itertools.count)
+    _flaws: dict[Candidate, int] = field(default_factory=dict)
 
     def _scores(self, trees: Sequence[Candidate], runs: int) -> Array:
         seeds = Seeds(self.seed, f"choose/{next(self._draws)}", runs, shared=True)
@@ -51,12 +58,48 @@ class Selection:
             tree = min(holding, key=len)
         return tree
 
+    def _flaw(self, tree: Candidate) -> int:
+        """2 if a check that demotes takes half of its size, 1 if one leaves less than is preferred, and else 0."""
+        if tree not in self._flaws:
+            self._flaws[tree] = 0
+            for check, kept in self._kept_shares(tree):
+                self._flaws[tree] = max(self._flaws[tree], 2 if kept < 0.5 else int(kept < check.preferred))
+                if kept < 0.5:
+                    break
+        return self._flaws[tree]
+
+    def _kept_shares(self, tree: Candidate) -> Iterator[tuple[Check, float]]:
+        def size(task: Task, problem: Problem) -> float:
+            effect = self.goal.effects(task, problem, seeds, self.runner)[0]
+            return float(np.nan_to_num(effect - self.goal.measure.nothing))
+
+        seeds = Seeds(self.seed, "choose/checks", max(self.effort.choice_runs // 2, 8), shared=True)
+        subject = Subject(self.task, partial(self.space.problem, [tree]), self.seed, self.runner, self.goal.measure)
+        whole = size(self.task, subject.problem)
+        for check in self.checks:
+            for change in check.changes(subject) if check.demotes else ():
+                with suppress(InputError, OptimizerError):  # The report says that it could not be made.
+                    yield check, size(*change.made()) / whole if whole > 0 else 0.0
+
+    def _soundest(self, order: list[Candidate], count: int) -> list[Candidate]:
+        """Sound candidates first. It looks no further down than it has to."""
+        examined: list[Candidate] = []
+        for tree in order:
+            if sum(not self._flaw(each) for each in examined) < count:
+                examined.append(tree)
+        return sorted(examined, key=self._flaw)
+
     def finalists(self, ranked: Sequence[Candidate], count: int) -> list[Candidate]:
-        """At most `count` short, distinct candidates, best first."""
+        """At most `count` short, distinct candidates. Those that rest on no accident come first, and then the best."""
         if not (trees := list(dict.fromkeys(map(self.space.simplified, ranked[:DEPTH])))):
             return []
         varied = self._distinct(trees, 2 * count if count > 1 else 1)
         contenders = list(dict.fromkeys(trees[: self.effort.contenders] + varied))
         scores = self._scores(contenders, self.effort.choice_runs)
         order = [contenders[i] for i in np.argsort(-scores, kind="stable") if np.isfinite(scores[i])]
-        return self._distinct([self._pruned(tree) for tree in self._distinct(order, count)], count)
+        # A sound candidate takes the place of a stronger one only if it has half the score of the best.
+        strong = [tree for tree in order if scores[contenders.index(tree)] >= scores.max() / 2]
+        order = list(dict.fromkeys(self._soundest(self._distinct(strong, 2 * count), count) + order))
+        return sorted(
+            self._distinct([self._pruned(tree) for tree in self._distinct(order, count)], count), key=self._flaw
+        )

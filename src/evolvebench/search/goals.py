@@ -6,42 +6,31 @@ To add one, subclass `Goal` here and give it a line in `GOALS`.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from evolvebench.core.errors import InputError, choice
-from evolvebench.core.formatting import number
+from evolvebench.core.formatting import figure, number, percent
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.figures import DISTANCE, WIN_RATE, Figures, Measure, PairFigures
+from evolvebench.experiment.summaries import all_finite, descents, pooled_profiles
 from evolvebench.experiment.task import Task
-from evolvebench.measures.profiles import profile_distance, profiles
-from evolvebench.measures.wins import typical_values, win_rates_and_gaps
-from evolvebench.optimizers.runner import Runner, Summary
-from evolvebench.optimizers.trace import Trace
+from evolvebench.measures.inference import distance_p_value, win_p_values
+from evolvebench.measures.profiles import profile_distance
+from evolvebench.measures.speedup import coarse_speedups
+from evolvebench.measures.wins import win_rates
+from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import Problem
-
-_BINS = 64
-
-
-def results(trace: Trace, problem: Problem) -> Summary:
-    return {"best": trace.best.reshape(problem.count, -1), "finite": trace.finite.reshape(problem.count, -1)}
-
-
-def _pooled_profiles(trace: Trace, problem: Problem) -> Summary:
-    pooled = profiles(trace.points, trace.used, problem.bounds, _BINS, problem.count)
-    return {"profiles": pooled.reshape(problem.count, 1, -1), "finite": trace.finite.reshape(problem.count, -1)}
-
-
-def _finite(sides: list[Summary]) -> Array:
-    return np.logical_and.reduce(np.hstack([side["finite"] for side in sides]), axis=1)
 
 
 class Goal(ABC):
     """Runs become evidence that adds up, and evidence a score in about [0, 1], so one margin for luck suits all."""
 
     measure: ClassVar[Measure]  # The figure that a finding is about.
+    scored_since: ClassVar[int] = 1  # Checkpoints of an earlier format hold scores of another kind.
     pruning_tolerance: ClassVar[float]  # The share of its score that pruning may cost a finalist in all.
 
     @abstractmethod
@@ -58,6 +47,9 @@ class Goal(ABC):
     def scores(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
         return self.score(self.evidence(task, problem, seeds, runner) / seeds.count)
 
+    def effects(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
+        return self.effect(task, self.evidence(task, problem, seeds, runner) / seeds.count)
+
     def pairs(self, task: Task) -> list[Task]:
         """The pairs of optimizers that the goal is about. It has to be met in each."""
         return [task]
@@ -73,9 +65,20 @@ class Goal(ABC):
     @abstractmethod
     def p(self, figures: Figures) -> float: ...
 
+    def opposite_p(self, figures: Figures) -> float:
+        """That of the opposite finding, if there can be one."""
+        return 1.0
+
+    @abstractmethod
+    def smallest_p(self, runs: int, permutations: int) -> float: ...
+
     @abstractmethod
     def claim(self, found: PairFigures, function: str, rivals: int) -> str:
-        """The finding, as a sentence without its end."""
+        """The finding and its size, as a sentence without its end."""
+
+    @abstractmethod
+    def details(self, found: PairFigures) -> str:
+        """How sure it is, likewise."""
 
     @abstractmethod
     def denial(self, optimizers: list[str], noun: str) -> str:
@@ -90,8 +93,9 @@ class Differ(Goal):
     pruning_tolerance = 0.015
 
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
-        one, two = sides = runner.run(task.sides, problem, seeds, task.budget, _pooled_profiles)
-        return np.where(_finite(sides)[:, None], (one["profiles"] - two["profiles"]).sum(axis=1), np.nan)
+        one, two = sides = runner.run(task.sides, problem, seeds, task.budget, pooled_profiles)
+        widths = 2 if problem.instanced else 1
+        return np.where(all_finite(sides)[:, None], widths * (one["profiles"] - two["profiles"]).sum(axis=1), np.nan)
 
     def score(self, mean_evidence: Array) -> Array:
         return profile_distance(mean_evidence, 1.0)
@@ -105,11 +109,17 @@ class Differ(Goal):
     def p(self, figures: Figures) -> float:
         return figures.distance_p
 
+    def smallest_p(self, runs: int, permutations: int) -> float:
+        return distance_p_value(np.ones((runs, 1)), permutations)
+
     def claim(self, found: PairFigures, function: str, rivals: int) -> str:
+        pair = f"{found.first} and {found.second}"
+        return f"{pair} search in different places on {function} (d = {figure(found.distance)})"
+
+    def details(self, found: PairFigures) -> str:
         return (
-            f"{found.first} and {found.second} search in different places on {function}: d = {number(found.distance)} "
-            f"(95% interval {number(found.distance_low)} to {number(found.distance_high)}), "
-            f"against {number(found.null_distance)} for each with itself"
+            f"The 95% interval of d is {figure(found.distance_low)} to {figure(found.distance_high)}, "
+            f"against {figure(found.null_distance)} for each with itself"
         )
 
     def denial(self, optimizers: list[str], noun: str) -> str:
@@ -117,10 +127,10 @@ class Differ(Goal):
         return f"No difference found between {pair}: no {noun} held on seeds that the search never saw."
 
 
-def win_score(win_rate: Array, gap: Array) -> Array:
-    """The win rate counts most until it is nearly certain, and then the gap decides."""
+def win_score(win_rate: Array, log_speedup: Array) -> Array:
+    """The win rate counts most. As the win nears certainty, a speed-up of up to 100 adds to it."""
     lead = 2 * win_rate - 1
-    return 0.6 * np.minimum(lead, 0.94) + 0.4 * np.maximum(lead, 0) ** 2 * np.sqrt(np.clip(gap, 0, 1))
+    return 0.9 * lead + 0.1 * np.maximum(lead, 0) ** 4 * np.clip(log_speedup / np.log(100), 0, 1)
 
 
 @dataclass(frozen=True)
@@ -129,18 +139,20 @@ class Wins(Goal):
 
     winner: int
     measure = WIN_RATE
-    pruning_tolerance = 0.003  # Most of a good score is the win rate. This much is about 0.01 of gap.
+    scored_since = 2
+    pruning_tolerance = 0.01
 
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
-        sides = runner.run(task.sides, problem, seeds, task.budget, results)
-        typical, own = typical_values(problem), sides[self.winner]["best"]
-        duels = [win_rates_and_gaps(own, side["best"], typical) for i, side in enumerate(sides) if i != self.winner]
-        figures = np.nan_to_num(np.column_stack([rate for rate, _ in duels] + [gap for _, gap in duels])).clip(-1, 1)
-        return np.where((_finite(sides) & np.isfinite(typical))[:, None], figures * seeds.count, np.nan)
+        """The precision matters for standard functions alone, since a formula has no known optimum."""
+        sides = runner.run(task.sides, problem, seeds, task.budget, partial(descents, task.precision))
+        rivals = [side["descents"] for side in sides]
+        own = rivals.pop(self.winner)
+        rates = [win_rates(own[:, :, -1], rival[:, :, -1]) for rival in rivals]
+        figures = np.column_stack(rates + [np.log(coarse_speedups(own, rival)) for rival in rivals])
+        return np.where(all_finite(sides)[:, None], figures * seeds.count, np.nan)
 
     def score(self, mean_evidence: Array) -> Array:
-        win_rates, gaps = np.split(mean_evidence, 2, axis=1)
-        return win_score(win_rates, gaps).min(axis=1)
+        return win_score(*np.split(mean_evidence, 2, axis=1)).min(axis=1)
 
     def effect(self, task: Task, mean_evidence: Array) -> Array:
         return np.split(mean_evidence, 2, axis=1)[0].min(axis=1)
@@ -154,19 +166,30 @@ class Wins(Goal):
         return task.optimizers[self.winner].name
 
     def strength(self, figures: Figures) -> float:
-        return float(win_score(np.array(figures.win_rate), np.array(figures.gap or 0.0)))
+        return float(win_score(np.array(figures.win_rate), np.log(figures.speedup or 1.0)))
 
     def p(self, figures: Figures) -> float:
         return figures.first_wins_p
 
+    def opposite_p(self, figures: Figures) -> float:
+        return figures.second_wins_p
+
+    def smallest_p(self, runs: int, permutations: int) -> float:
+        return win_p_values(np.zeros(runs), np.ones(runs), permutations)[0]
+
+    def size(self, found: PairFigures) -> str:
+        return f"it wins {percent(found.win_rate)} of match-ups"
+
     def claim(self, found: PairFigures, function: str, rivals: int) -> str:
-        rival = f"every other optimizer on {function}. Against the closest, {found.second}, it"
         if rivals == 1:
-            rival = f"{found.second} on {function}. It"
-        return (
-            f"{found.first} beats {rival} wins {found.win_rate:.0%} of match-ups "
-            f"(95% interval {found.win_rate_low:.0%} to {found.win_rate_high:.0%}), with a gap of {number(found.gap)}"
-        )
+            return f"{found.first} beats {found.second} on {function} ({self.size(found)})"
+        closest = f"against the closest, {found.second}, {self.size(found)}"
+        return f"{found.first} beats every other optimizer on {function} ({closest})"
+
+    def details(self, found: PairFigures) -> str:
+        rate = f"The 95% interval is {percent(found.win_rate_low)} to {percent(found.win_rate_high)}"
+        ends = f"{number(found.speedup_low, 1)} to {number(found.speedup_high, 1)}"
+        return f"{rate}, and the speed-up is {number(found.speedup, 1)} ({ends})" if found.speedup else rate
 
     def denial(self, optimizers: list[str], noun: str) -> str:
         return f"No difference found in favour of {optimizers[self.winner]}: no {noun} was found on which it wins."

@@ -61,6 +61,10 @@ class MapElites(ABC):
     def ranked(self, archive: Archive) -> list[Elite]:
         """The elites that could be the search's result, best first."""
 
+    def score_afresh(self, state: State) -> None:
+        """For a stored search whose goal has changed its score since."""
+        raise NotImplementedError
+
     def parents(self, archive: Archive) -> list[Candidate]:
         return [elite.expression for elite in random.choices(list(archive), k=self.population)]
 

@@ -65,7 +65,7 @@ class PaperSearch(MapElites):
             formulas = self.task.formulas(new)
             distances, equal = training_distances(self.task, formulas, self.seeds, self.runner, self.pooled)
             described = features(formulas, self.probe, self.descriptors)
-            finite = np.isfinite(distances + described.sum(axis=1))
+            finite = np.isfinite(distances + described.sum(axis=1)) & self.task.bounded(new)
             cells = np.column_stack([bins_of(np.nan_to_num(described), self.descriptors, self.bins), equal])
             self._finite.update(zip(new, finite.tolist(), strict=True))
             for tree, cell, d, values in zip(new, cells.tolist(), distances.tolist(), described.tolist(), strict=True):

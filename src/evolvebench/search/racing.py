@@ -57,6 +57,7 @@ class RacingSearch(MapElites):
     def described(self, candidates: Sequence[Candidate]) -> tuple[Array, Array]:
         """The descriptors of each candidate, with NaN for one that is to be dropped, and its cell."""
         values = features(self.task.formulas(candidates), self.probe, self.descriptors)
+        values[np.logical_not(self.task.bounded(candidates))] = np.nan
         return values, bins_of(np.nan_to_num(values), self.descriptors, self.bins)
 
     def ranked(self, archive: Archive) -> list[Elite]:
@@ -96,12 +97,14 @@ class RacingSearch(MapElites):
         cells = bins.tolist()
         return [Elite(new[i], tuple(cells[i]), -math.inf, described[i].tolist(), 0) for i in np.flatnonzero(finite)]
 
-    def _race(self, racers: list[Elite], state: State) -> None:
+    def _race(self, racers: list[Elite], state: State, label: str = "") -> None:
         evidence, runs = np.zeros((len(racers), 1)), 0
         floor = min((elite.score for elite in state.archive), default=0.0)
         for rung, count in enumerate(self.design.ladder):
             problem = self.problem([racer.expression for racer in racers])
-            evidence = evidence + self.goal.evidence(self.task, problem, self._seeds(state, rung, count), self.runner)
+            evidence = evidence + self.goal.evidence(
+                self.task, problem, self._seeds(state, f"{label}{rung}", count), self.runner
+            )
             runs, state.work = runs + count, state.work + count * len(racers)
             means, effects = self.goal.score(evidence / runs), self.goal.effect(self.task, evidence / runs)
             bars = np.array([max(state.archive.bar(racer.cell), floor) for racer in racers])
@@ -114,6 +117,14 @@ class RacingSearch(MapElites):
             if not going:
                 return
             racers, evidence = [racers[i] for i in order[:going]], evidence[order[:going]]
+
+    def score_afresh(self, state: State) -> None:
+        """Forget every elite's score, and race them all again."""
+        elites, state.archive = list(state.archive), Archive()
+        work, dropped = state.work, state.dropped
+        if elites:
+            self._race(elites, state, "afresh")
+        state.work, state.dropped = work, dropped
 
     def _rescore(self, state: State) -> None:
         """Among the leaders, those with the fewest runs are the likeliest to have been lucky."""

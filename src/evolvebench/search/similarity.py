@@ -20,7 +20,15 @@ def signatures(formulas: Formulas) -> list[bytes]:
     return [row.tobytes() for row in scaled]
 
 
+def _centred_ranks(values: Array) -> Array:
+    """Equal values share their mean rank."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - counts / 2)[places] - len(values) / 2
+
+
 def rank_correlations(formulas: Formulas) -> Array:
     """Spearman's, between each two formulas. The optimizers here act mostly on ranks."""
-    ranks = np.argsort(np.argsort(_sampled(formulas, 1000), kind="stable"))
-    return np.atleast_2d(np.corrcoef(ranks)).round(9)
+    ranks = np.array([_centred_ranks(values) for values in _sampled(formulas, 1000)])
+    sizes = np.linalg.norm(ranks, axis=1)
+    correlations = ranks @ ranks.T / np.maximum(np.outer(sizes, sizes), 1)
+    return (correlations + np.outer(sizes == 0, sizes == 0)).round(9)  # Constants are like each other alone.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from evolvebench.problems.evaluator import Program
-from evolvebench.problems.expression import VARIABLE, Expression, Node, constant, fold, node
+from evolvebench.problems.expression import VARIABLE, Expression, Node, constant, fold, node, variable_count
 
 _NEG, _ZERO, _ONE = node("neg"), (constant(0),), (constant(1),)
 
@@ -46,7 +46,15 @@ def _binary(item: Node, a: Expression, b: Expression) -> Expression:
 
 
 def simplified(expression: Expression) -> Expression:
-    """The same function. Constants fold when they give a whole number."""
+    """The same function in every dimension. So the last variable stays, since it sets the window of Eq. 6."""
+    shorter, window = _shortened(expression), variable_count(expression)
+    if variable_count(shorter) < window:
+        shorter = (node("add"), *shorter, node("mul"), *_ZERO, node(f"x{window - 1}"))
+    return min(shorter, expression, key=len)
+
+
+def _shortened(expression: Expression) -> Expression:
+    """Constants fold when they give a whole number."""
 
     def rebuild(item: Node, arguments: list[Expression]) -> Expression:
         if not arguments:
@@ -75,5 +83,5 @@ def prunings(expression: Expression) -> list[Expression]:
             cuts += [(item, *sum(parts[:i], ()), *cut, *sum(parts[i + 1 :], ())) for cut in inner]
         return whole, cuts
 
-    trees = dict.fromkeys(simplified(tree) for tree in fold(expression, rebuild)[1])
+    trees = dict.fromkeys(_shortened(tree) for tree in fold(expression, rebuild)[1])
     return [tree for tree in trees if not _is_constant(tree)]

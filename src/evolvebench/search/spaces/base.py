@@ -55,5 +55,17 @@ class Space(ABC):
     def distinct(self, task: Task, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
         """The first `count` candidates that can be finalists, and are unlike those before them."""
 
+    @abstractmethod
+    def baselines(self, dim: int) -> list[Problem]:
+        """The standard functions that a finalist is set against."""
+
+    def ablations(self, candidate: Candidate) -> Sequence[tuple[str, Candidate]]:
+        """Each named block, and the candidate without it."""
+        return []
+
+    def sweeps(self, candidate: Candidate) -> Sequence[tuple[str, str, float, bool, Sequence[tuple[float, Candidate]]]]:
+        """Each constant's block, name and value, whether its scale is logarithmic, and candidates along it."""
+        return []
+
     def effort(self, work: int) -> Effort:
         return Effort.of(work)

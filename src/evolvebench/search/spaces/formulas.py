@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.runner import Runner
+from evolvebench.problems import catalog
+from evolvebench.problems.base import Problem
 from evolvebench.problems.expression import Expression, prefix
 from evolvebench.problems.formulas import Formulas
 from evolvebench.problems.parser import parse
@@ -61,6 +63,9 @@ class FormulaSpace(Space):
         coordinates = task.budget * task.dim * (len(task.optimizers) / 2 if searches > 1 else 1)
         most = 600_000 if task.compiled else 4000
         return int(max(min(most, most * 1000 / coordinates), 300))
+
+    def baselines(self, dim: int) -> list[Problem]:
+        return [catalog.problem(spec, dim) for spec in catalog.baselines(dim)]
 
     def simplified(self, candidate: Expression) -> Expression:
         return simplified(candidate)

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import Probe
 from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.base import Problem
+from evolvebench.problems.bbob import INNER_OPTIMUM, Bbob
 from evolvebench.problems.landscapes.problem import Landscapes
 from evolvebench.problems.landscapes.text import parse, text
 from evolvebench.problems.landscapes.tree import Landscape
 from evolvebench.search.goals import Goal
 from evolvebench.search.landscapes import edits
 from evolvebench.search.landscapes.posedness import well_posed
-from evolvebench.search.landscapes.score import MarginScore
 from evolvebench.search.landscapes.search import LandscapeSearch
+from evolvebench.search.landscapes.solves import Solves
 from evolvebench.search.landscapes.variation import LandscapeVariation
 from evolvebench.search.spaces.base import Space
 
 
 class LandscapeSpace(Space):
     noun = "landscape"
-    wins = MarginScore
+    wins = Solves
 
     def text(self, candidate: Landscape) -> str:
         return text(candidate)
@@ -65,6 +67,9 @@ class LandscapeSpace(Space):
             if len(kept) < count and kind not in kept and well_posed([tree], task.dim)[0]:
                 kept[kind] = tree
         return list(kept.values())
+
+    def baselines(self, dim: int) -> list[Problem]:
+        return [Bbob([number], dim) for number in INNER_OPTIMUM]
 
     def ablations(self, candidate: Landscape) -> list[edits.Ablation]:
         return edits.ablations(candidate)
