@@ -128,8 +128,8 @@ class SearchSettings(Settings):
         protocol = PROTOCOLS[self.protocol]
         if self.goal not in protocol.goals:
             raise InputError(f"The {self.protocol} protocol has only the goal {protocol.goals[0]}, not {self.goal}.")
-        if self.space not in protocol.spaces:
-            raise InputError(f"The {self.protocol} protocol breeds only {protocol.spaces[0]}, not {self.space}.")
+        if protocol.only_space not in (None, self.space):
+            raise InputError(f"The {self.protocol} protocol breeds only {protocol.only_space}, not {self.space}.")
         whole("variables", self.variables, 2, self.dim)
         shift, max_nodes = checked_shift(self.shift, self.bounds), self.max_nodes or protocol.max_nodes
         return self.model_copy(update={"shift": shift, "max_nodes": max_nodes})

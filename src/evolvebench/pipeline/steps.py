@@ -22,7 +22,6 @@ from evolvebench.search.goals import GOALS, Goal
 from evolvebench.search.map_elites import MapElites, State
 from evolvebench.search.paper import PaperSearch, training_seeds
 from evolvebench.search.spaces.base import Space
-from evolvebench.search.spaces.registry import SPACES
 from evolvebench.search.variation import Variation
 
 
@@ -31,7 +30,7 @@ class Pipeline:
     """The `confirmed` protocol: it searches, chooses and reports, each on its own family of seeds."""
 
     goals: ClassVar[Sequence[str]] = tuple(GOALS)
-    spaces: ClassVar[Sequence[str]] = tuple(SPACES)
+    only_space: ClassVar[str | None] = None
     max_nodes: ClassVar[int] = 25
 
     task: Task
@@ -108,7 +107,7 @@ class PaperPipeline(Pipeline):
     """It searches and chooses as the GP paper does. Its finalists are still reported on unseen seeds."""
 
     goals = ("differ",)
-    spaces = ("formulas",)
+    only_space = "formulas"
     max_nodes = 2047
 
     @cached_property
