@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from scipy import stats
 
 from evolvebench import Evolution, InputError, compare, duel, evolve, problem
+from evolvebench.api import search_run
 from evolvebench.cli.main import main
 from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.task import Task
@@ -180,3 +181,10 @@ def test_an_optimizer_is_seldom_called_a_winner_over_itself():
     ]
     print(f"{sum(called)} of {len(called)} duels")
     assert sum(called) <= stats.binom.ppf(0.99, len(called), 0.05)
+
+
+@pytest.mark.slow
+def test_searches_side_by_side_give_the_same_result_as_one_after_another(monkeypatch):
+    monkeypatch.setattr(search_run, "_STRETCH_SECONDS", 0.2)
+    one, two = (duel("de", "pso", work=10_000, runs=100, finalists=2, jobs=jobs, quiet=True).record for jobs in (1, 2))
+    assert one == two

@@ -100,6 +100,10 @@ class Runner:
         """Do `work`, which runs the optimizer, where its other runs are made."""
         return work() if optimizer.compiled else self._do([Job(optimizer, work)], self._apart)[0]
 
+    def each(self, works: Sequence[Callable[[], T]]) -> list[T]:
+        """Do pieces of work that run only built-in optimizers, side by side."""
+        return self._do([Job(None, work) for work in works], self._apart)
+
     @property
     def _apart(self) -> bool:
         return self.jobs > 1 or not self.local
