@@ -86,8 +86,9 @@ class _Inquiry:
 
     def longer(self) -> float:
         """The loser's solved share with ten times the budget."""
-        alone = replace(self.pair, optimizers=self.pair.optimizers[1:], budget=_TRIES * self.pair.budget)
-        return float(self._solved(alone, [self.candidate], _some(self.seeds, 4))[0, 0])
+        task, problem = replace(self.pair, budget=_TRIES * self.pair.budget), self.pipeline.problem(self.candidate)
+        (runs,) = self.pipeline.runner.run({1: task.optimizers[1]}, problem, _some(self.seeds, 4), task.budget, endings)
+        return float(np.mean(runs["misses"] <= task.radius))
 
     def restarted(self) -> float:
         """The same for the best of ten runs on each instance."""

@@ -47,7 +47,7 @@ def _needs(goal: Goal, found: Judgement, explanation: Explanation) -> Iterator[s
     else:
         yield "It needs no single block." if explanation.blocks else "A plain bowl is enough."
     if (sweep := explanation.sweep) and (within := _range(*sweep.curve.holding(sweep.value, found.margin or 0))):
-        yield f"Half of the margin is left if the {sweep.constant} is {within}."
+        yield f"In {sweep.block}, half of the margin is left if the {sweep.constant} is {within}."
 
 
 def _loser(found: Judgement, explanation: Explanation) -> Iterator[str]:
