@@ -24,6 +24,7 @@ dependencies:
       - platformdirs==4.16.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
+      - scikit-posthocs==0.19.0
       - scipy==1.17.1
       - seaborn==0.13.2
       - snakemake==9.27.2

@@ -11,7 +11,7 @@ from helpers import ROOT
 import evolvebench
 from evolvebench.cli.main import main
 
-NAMES = "Comparison Evolution InputError OptimizerError compare duel evolve problem"
+NAMES = "Benchmark benchmark Comparison Evolution InputError OptimizerError compare duel evolve problem"
 ATTRIBUTES = {
     "Comparison": "rows notes table plot",
     "Evolution": "record out load finding different notes rows check_rows archive_rows table checks archive plot html",
@@ -36,6 +36,15 @@ ARGUMENTS = {
             "checks": False,
         },
     ),
+    "benchmark": (
+        "optimizers problem",
+        {
+            **dict.fromkeys(["dim", "budget", "runs", "shift", "bounds", "jobs", "out"]),
+            **dict.fromkeys(["overwrite", "no_report", "quiet"], False),
+            "seed": 0,
+            "precision": 1e-8,
+        },
+    ),
     "problem": ("spec dim noise", {"noise": True, "bounds": (-5.0, 5.0), "shift": 0.0, "instance": None}),
 }
 RUNNING = "--dim --bounds --budget --shift --runs --seed --jobs -j --quiet -q --precision"
@@ -47,6 +56,7 @@ FLAGS = {
     "evolve": f"{SEARCHING} --goal --protocol --space",
     "duel": SEARCHING,
     "compare": f"{RUNNING} --problem -p --json --checks",
+    "benchmark": f"{RUNNING} --problem -p --json --out --overwrite --no-report --run-timeout --scheduler",
     "plot": "--instance --dim --bounds --out",
     "export": "--dim --bounds --format --out",
     "optimizers": "",

@@ -4,6 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from evolvebench.api.benchmarks.command import benchmark
+    from evolvebench.api.benchmarks.result import Benchmark
     from evolvebench.api.comparison import compare
     from evolvebench.api.evolution import duel, evolve
     from evolvebench.api.results import Comparison, Evolution
@@ -11,10 +13,23 @@ if TYPE_CHECKING:
     from evolvebench.problems.catalog import problem
 
 __version__ = "0.1.0"
-__all__ = ["Comparison", "Evolution", "InputError", "OptimizerError", "compare", "duel", "evolve", "problem"]
+__all__ = [
+    "Benchmark",
+    "Comparison",
+    "Evolution",
+    "InputError",
+    "OptimizerError",
+    "benchmark",
+    "compare",
+    "duel",
+    "evolve",
+    "problem",
+]
 
 # Names load on first use, so that importing one module does not import them all.
 _HOMES = {
+    "benchmark": "api.benchmarks.command",
+    "Benchmark": "api.benchmarks.result",
     "compare": "api.comparison",
     "duel": "api.evolution",
     "evolve": "api.evolution",

@@ -24,7 +24,7 @@ def _frame(rows: list[dict[str, Any]]) -> "DataFrame":
     return DataFrame(rows)
 
 
-def _showable(figure: "Figure") -> "Figure":
+def showable(figure: "Figure") -> "Figure":
     """A notebook shows a figure that pyplot did not make only if it can draw itself."""
     from evolvebench.report.canvas import rendered
 
@@ -50,7 +50,7 @@ class Comparison:
         from evolvebench.report.findings import comparison_figure
 
         with styled():
-            return _showable(comparison_figure(self._typed))
+            return showable(comparison_figure(self._typed))
 
     def __repr__(self) -> str:
         return terminal.comparison_text(self._typed)
@@ -143,7 +143,7 @@ class Evolution:
         if not 0 <= finalist < len(self.rows):
             raise InputError(f"There are {len(self.rows)} finalists, so none has the index {finalist}.")
         with styled():
-            return _showable(finalist_figure(self._result, self._result.finalists[finalist]))
+            return showable(finalist_figure(self._result, self._result.finalists[finalist]))
 
     def html(self) -> str:
         from evolvebench.report.html import html_report

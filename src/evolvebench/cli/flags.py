@@ -33,6 +33,11 @@ def _flag(parameter: inspect.Parameter, option: "Option") -> click.Option:
         "TIME": {"callback": _seconds},
         "PATH": {"type": click.Path(path_type=Path)},
         "LOW HIGH": {"type": (float, float)},
+        "LOW HIGH ...": {
+            "type": (float, float),
+            "multiple": True,
+            "callback": lambda _, __, pairs: list(pairs) or None,
+        },
     }
     how = by_metavar.get(option.metavar) or {
         "type": kind if kind in (int, float, bool) else str,

@@ -25,7 +25,8 @@ class _Commands(click.Group):
             click.echo(f"Error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except KeyboardInterrupt:
-            again = " The same command goes on from here." if context.invoked_subcommand in ("evolve", "duel") else ""
+            resumes = context.invoked_subcommand in ("evolve", "duel", "benchmark")
+            again = " The same command goes on from here." if resumes else ""
             click.echo(f"\nInterrupted.{again}", err=True)
             sys.exit(130)
 
@@ -84,6 +85,19 @@ def compare(first: str, second: str, as_json: bool, **options: Any) -> None:
     """Measure how two optimizers differ on given functions."""
     result = evolvebench.compare(first, second, **_given(options))
     click.echo(json.dumps(result.rows, indent=1, allow_nan=False) if as_json else result)
+
+
+@main.command(cls=Command)
+@click.argument("optimizers", nargs=-1, required=True, metavar="A B [C ...]")
+@click.option(
+    "--problem", "-p", multiple=True, required=True, metavar="SPEC", help="As for compare. It can be repeated."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the ranking, the tests and each function's figures.")
+def benchmark(optimizers: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Rank optimizers on a suite, with the tables and figures for a paper."""
+    result = evolvebench.benchmark(*optimizers, **{"out": True, **_given(options)})
+    click.echo(json.dumps(result.summary, indent=1, allow_nan=False) if as_json else f"{result}\n")
+    click.echo(f"Results are in {result.out}{'' if options['no_report'] else '. Open report.html there.'}", err=as_json)
 
 
 @main.command()

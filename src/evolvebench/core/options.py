@@ -62,7 +62,10 @@ class Settings(Model):
     def flags(self) -> Iterator[str]:
         """These settings as the words of a command line."""
         for name in self.options():
-            if (value := getattr(self, name)) is not None and value is not False:
+            given = getattr(self, name)
+            for value in given if isinstance(given, tuple) and isinstance(given[0], tuple) else [given]:
+                if value is None or value is False:
+                    continue
                 yield f"--{name.replace('_', '-')}"
                 if isinstance(value, tuple):
                     yield from [",".join(value)] if isinstance(value[0], str) else map(str, value)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from evolvebench.experiment.figures import PairFigures
 
@@ -20,4 +20,9 @@ def conduct_notes(rows: Sequence[PairFigures]) -> list[str]:
     for row, side in itertools.product(rows, ("first", "second")):
         runs[name := getattr(row, side)] += row.runs
         counts.update({(name, habit): getattr(row, f"{habit}_{side}") for habit in _HABITS})
+    return habit_notes(counts, runs)
+
+
+def habit_notes(counts: Mapping[tuple[str, str], int], runs: Mapping[str, int]) -> list[str]:
+    """`counts` has the number of runs for each optimizer's name and habit."""
     return [f"{name} {_HABITS[habit]} in {n:,} of {runs[name]:,} runs." for (name, habit), n in counts.items() if n]

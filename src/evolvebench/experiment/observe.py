@@ -61,7 +61,8 @@ class Observations:
     solved: tuple[Array, Array] | None  # Where the optimum's place is known.
 
 
-def _summary(precision: float, trace: Trace, problem: Problem) -> Summary:
+def recorded(precision: float, trace: Trace, problem: Problem) -> Summary:
+    """The fields of `Runs`."""
     runs, budget = trace.values.shape
     if not trace.finite.all():
         run, at = np.argwhere(~np.isfinite(trace.values) & trace.inside)[0]
@@ -89,8 +90,12 @@ def _summary(precision: float, trace: Trace, problem: Problem) -> Summary:
         improved_at=at + 1.0,
         improved_to=errors(so_far[run, at], None if optimal is None else optimal[run], precision),
     )
-    profiles = place_profiles(trace, problem, _bins(problem), runs).astype(np.int32)
-    return {name: values[None] for name, values in {**vars(observed), "profiles": profiles}.items()}
+    return {name: values[None] for name, values in vars(observed).items()}
+
+
+def _summary(precision: float, trace: Trace, problem: Problem) -> Summary:
+    runs = recorded(precision, trace, problem)
+    return runs | {"profiles": place_profiles(trace, problem, _bins(problem), len(trace.used)).astype(np.int32)[None]}
 
 
 def _bins(problem: Problem) -> int:

@@ -3,6 +3,7 @@
 import math
 import os
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from pydantic import JsonValue
@@ -15,6 +16,7 @@ from evolvebench.measures.descriptors import FEATURES
 from evolvebench.optimizers.runner import MAX_COORDINATES, Runner
 from evolvebench.pipeline.steps import PROTOCOLS
 from evolvebench.problems.base import BOUNDS, MAX_DIM, Bounds, checked_bounds
+from evolvebench.problems.boxes import Sides, checked_box
 from evolvebench.problems.expression import ARITY, PAPER_PRIMITIVES
 from evolvebench.search.goals import GOALS, Goal, goals_named
 from evolvebench.search.spaces.base import Space
@@ -26,6 +28,11 @@ DIM = Option("Dimensions.", wholes(2, MAX_DIM))
 BUDGET = Option("Evaluations in one run.", wholes(1, MAX_COORDINATES))
 SEED = Option("All random numbers follow from it.", wholes(0, 2**63 - 1))
 BOX = Option("The box.", lambda name, value: checked_bounds(value), metavar="LOW HIGH")
+SIDES = Option(
+    "The box. Repeat it for each coordinate, if they differ.  [default: -5 5]",
+    lambda name, value: checked_box(value),
+    metavar="LOW HIGH ...",
+)
 SHIFT = Option("Each run sees a formula moved by up to this.  [default: 1% of the box]", reals(0, 1e9))
 TIES = Option("Results this close to a known optimal value tie.", reals(0, 1e9))
 RUNS = Option("Runs of each optimizer behind a reported figure.", wholes(2, MAX_RUNS))
@@ -86,6 +93,20 @@ class CompareSettings(Settings):
     bounds: Annotated[Bounds | None, BOX] = None
     precision: Annotated[float, TIES] = PRECISION
     checks: Annotated[bool, Option("Put each finding through the checks, to say what it rests on.")] = False
+
+
+class BenchmarkSettings(Settings):
+    """Where one is None, a function or its file may say."""
+
+    dim: Annotated[int | None, replace(DIM, help="Dimensions.  [default: 2]")] = None
+    budget: Annotated[int | None, replace(BUDGET, help=f"{BUDGET.help}  [default: 200 x dim, and at least 500]")] = None
+    runs: Annotated[
+        int | None, replace(RUNS, help="Runs on each function.  [default: 51, or 25 with outside code]")
+    ] = None
+    seed: Annotated[int, SEED] = 0
+    shift: Annotated[float | None, SHIFT] = None
+    bounds: Annotated[Bounds | Sides | None, SIDES] = None
+    precision: Annotated[float, TIES] = PRECISION
 
 
 class SearchSettings(Settings):

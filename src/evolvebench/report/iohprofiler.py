@@ -48,7 +48,7 @@ def _summary(run: LoggedRun) -> dict[str, object]:
     return {"instance": run.instance, "evals": run.evaluations, "best": {"evals": at, "y": error, "x": []}}
 
 
-def _files(experiment: Experiment) -> Iterator[tuple[str, str]]:
+def files_of(experiment: Experiment) -> Iterator[tuple[str, str]]:
     number, name = experiment.number, experiment.name
     paths = {dim: f"data_f{number}_{name}/IOHprofiler_f{number}_DIM{dim}.dat" for dim in experiment.runs}
     about = {
@@ -72,6 +72,6 @@ def zipped(experiments: Iterable[Experiment]) -> bytes:
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         for experiment in experiments:
-            for path, content in _files(experiment):
+            for path, content in files_of(experiment):
                 archive.writestr(zipfile.ZipInfo(f"{experiment.algorithm}/{path}"), content, zipfile.ZIP_DEFLATED)
     return out.getvalue()

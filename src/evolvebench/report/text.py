@@ -55,20 +55,21 @@ def markdown_table(header: Sequence[object], rows: Sequence[Sequence[object]]) -
 
 
 def latex_table(header: Sequence[object], rows: Sequence[Sequence[object]], caption: str, footer: int = 0) -> str:
-    """It needs the packages booktabs and adjustbox. The last `footer` rows are set apart."""
+    """It needs the packages booktabs and graphicx. The last `footer` rows are set apart."""
     lines = [" & ".join(map(latex_text, row)) + r" \\" for row in (header, *rows)]
     if footer:
         lines.insert(-footer, r"\midrule")
     columns = "".join("r" if _numeric(rows, column) else "l" for column in range(len(header)))
     return "\n".join(
         [
-            r"% Needs \usepackage{booktabs,adjustbox}",
+            r"% Needs \usepackage{booktabs,graphicx}",
             r"\begin{table*}",
             r"\centering",
             rf"\caption{{{latex_text(caption)}}}",
-            r"\begin{adjustbox}{max width=\linewidth, max totalheight=0.85\textheight}",
+            r"\resizebox*{!}{\ifdim\totalheight>0.85\textheight 0.85\textheight\else\totalheight\fi}{%",
+            r"\resizebox{\ifdim\width>\linewidth \linewidth\else\width\fi}{!}{%",
             *(rf"\begin{{tabular}}{{{columns}}}", r"\toprule", lines[0], r"\midrule", *lines[1:]),
-            *(r"\bottomrule", r"\end{tabular}", r"\end{adjustbox}", r"\end{table*}", ""),
+            *(r"\bottomrule", r"\end{tabular}}}", r"\end{table*}", ""),
         ]
     )
 

@@ -1,0 +1,1 @@
+"""`benchmark`: many optimizers on many functions."""

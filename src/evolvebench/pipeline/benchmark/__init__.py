@@ -1,0 +1,1 @@
+"""The steps of `benchmark`: from the runs of many optimizers to their standings."""
