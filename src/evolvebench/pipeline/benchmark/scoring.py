@@ -70,7 +70,8 @@ def outcome(plan: Plan, function: Function, problem: Problem, seeds: Seeds, logs
     if known_value:
         results, targets = np.where(results <= plan.precision, 0.0, results), TARGETS
     else:
-        targets = np.quantile(results, np.linspace(0, 1, len(TARGETS)), method="higher")
+        feasible = results[np.isfinite(results)]
+        targets = np.quantile(feasible if len(feasible) else [0.0], np.linspace(0, 1, len(TARGETS)), method="higher")
     scores = [_score(*each) for each in zip(names, ranks(median(results)), results, strict=True)]
     solved = np.array([log.distance for log in logs], float) <= margins.RADIUS
     if known_place:

@@ -68,5 +68,5 @@ def overall_ecdfs(result: BenchmarkResult) -> list[Chart]:
         charts.append(runtime_ecdf(known, "Errors reached", caption))
     if unknown := [each for each in result.outcomes if not each.known_value]:
         caption = "Where no optimum is known, the targets are 51 quantiles of the results of all runs."
-        charts.append(runtime_ecdf(unknown, "Results reached, with no known optimum", caption))
+        charts.append(runtime_ecdf(unknown, "Values reached (no known optimum)", caption))
     return charts + ([_distance_ecdf(result.placed)] if result.placed else [])

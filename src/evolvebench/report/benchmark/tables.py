@@ -74,7 +74,7 @@ def beats_table(result: BenchmarkResult, verdict: str) -> Table:
 def latex(table: Table) -> str:
     """pdfLaTeX stops at a character that it has no glyph for, so a name's rarer ones are given by number."""
     written = latex_table(table.header, table.rows, table.caption, table.footer)
-    return re.sub(r"[^\n -~À-ÏÑ-Ýß-ïñ-ýÿ]", lambda rare: f"(U+{ord(rare[0]):04X})", written)
+    return re.sub(r"[^\n -~²³·À-ÏÑ-Ýß-ïñ-ýÿ]", lambda rare: f"(U+{ord(rare[0]):04X})", written)
 
 
 NAMES = ("ranking", "errors", "means", "ends_lower", "solved", "solves_more")
