@@ -16,6 +16,7 @@ dependencies:
       - jinja2==3.1.6
       - llvmlite==0.50.0
       - loky==3.7.0
+      - markupsafe==3.0.4
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
