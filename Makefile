@@ -9,8 +9,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 install: $(VENV)/.has-test
 
 demo: install
-	$(BIN)/snakemake --cores $(CORES) --configfile config/quick.yaml --quiet rules host reason
-	@echo "Start with results/quick/claims.md and results/quick/figures/"
+	@$(BIN)/python tools/demo.py $(CORES)
 
 study: install
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)

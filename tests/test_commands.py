@@ -351,3 +351,30 @@ def test_a_cpu_with_no_vector_extensions_gives_the_same_figures(tmp_path):
     assert outputs[0][0] == outputs[1][0] == call(line).stdout
     assert any("Compiling" in errors for _, errors in outputs)
     assert "Compiling" not in subprocess.run(command, env=environment, text=True, capture_output=True).stderr
+
+
+def test_compare_takes_a_function_an_ioh_problem_and_a_problem_object():
+    import ioh
+
+    def sphere(x):
+        return float(np.sum(x**2))
+
+    def figures(problem, **options):
+        (row,) = evolvebench.compare("de", "pso", problem, runs=20, budget=100, jobs=1, quiet=True, **options).rows
+        return row["distance"], row["win_rate"]
+
+    assert figures(sphere, bounds=np.array([-5, 5]), dim=2) == figures("x0^2 + x1^2", shift=0)
+    assert figures(evolvebench.problem("bbob:3", 4)) == figures(ioh.get_problem(3, 1, 4)) == figures("bbob:3", dim=4)
+
+
+def test_bounds_may_differ_by_coordinate(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def function(x):\n    assert 0 <= x[0] <= 1 and 100 <= x[1] <= 300\n"
+        "    return (x[0] - 0.3)**2 + abs(x[1] - 170)\n"
+    )
+    line = "compare de random_search --problem mine.py:function --bounds 0 1 --bounds 100 300 --runs 12 -j 1 --json"
+    done = call(line)
+    (row,) = json.loads(done.stdout)
+    assert (row["winner"], row["dim"]) == ("de", 2)
+    assert "The sides of the box differ" in done.stderr
+    assert json.loads(call(row["command"].removeprefix("evolvebench") + " -j 1 --json").stdout) == [row]

@@ -1,20 +1,17 @@
 """What `evolve`, `compare` and `export` take: optimizers, formulas, suites and files of functions."""
 
 import csv
-import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from evolvebench.core.errors import InputError, shorten
 from evolvebench.core.files import CSV_VERSION, check_version
 from evolvebench.pipeline.result import Result
 from evolvebench.problems.base import Bounds
 from evolvebench.problems.catalog import SUITES
-
-Problems: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 MAX_FUNCTIONS = 1000
 _MAX_FILE = 20 * 2**20
@@ -103,13 +100,6 @@ def _row(where: str, header: list[str], cells: list[str]) -> Entry:
     confirmed = {"true": True, "false": False}.get(row.get("confirmed", row.get("different", "")).lower())
     name = row.get("name", row["expression"])
     return Entry(row["expression"], name, where, row.get("dim"), row.get("budget"), bounds, confirmed)
-
-
-def given_problems(problems: Problems) -> list[str]:
-    items = [problems] if isinstance(problems, str | os.PathLike) else list(problems)
-    if not items or not all(isinstance(item, str | os.PathLike) for item in items):
-        raise InputError("A problem is a formula, a name such as 'sbox:3', a suite, or the path of a functions.csv.")
-    return [os.fspath(item) for item in items]
 
 
 def listed_problems(items: Sequence[str]) -> list[Entry]:

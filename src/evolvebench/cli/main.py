@@ -78,7 +78,7 @@ def _search(function: Callable[..., Any], optimizers: tuple[str, ...], options: 
     multiple=True,
     required=True,
     metavar="SPEC",
-    help="A formula, a landscape, sbox:3, a suite (cec2005, sbox, bbob) or a functions.csv. It can be repeated.",
+    help="A formula, a landscape, sbox:3, a suite, a functions.csv or mine.py:function. It can be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each problem.")
 def compare(first: str, second: str, as_json: bool, **options: Any) -> None:

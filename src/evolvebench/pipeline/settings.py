@@ -90,7 +90,7 @@ class CompareSettings(Settings):
     runs: Annotated[int | None, RUNS] = None
     seed: Annotated[int, SEED] = 0
     shift: Annotated[float | None, SHIFT] = None
-    bounds: Annotated[Bounds | None, BOX] = None
+    bounds: Annotated[Bounds | Sides | None, SIDES] = None
     precision: Annotated[float, TIES] = PRECISION
     checks: Annotated[bool, Option("Put each finding through the checks, to say what it rests on.")] = False
 

@@ -31,7 +31,7 @@ class Solves(MarginScore):
         margin = "{} ({} to {})".format(*map(number, MARGIN.of(found)))
         opposite = f"It is more reliable, less precise, with a win rate of {number(found.win_rate)}. "
         return (
-            f"{opposite if found.win_rate_high < 0.5 else ''}"
+            f"{opposite if found.win_rate_high < 0.5 and MARGIN.of(found).low > 0 else ''}"
             f"The 95% intervals of the two shares are {first} and {second}, and the margin is {margin}"
         )
 
