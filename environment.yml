@@ -22,6 +22,7 @@ dependencies:
       - numpy==2.4.6
       - optproblems==1.3
       - pandas==3.1.2
+      - pillow==13.0.0
       - platformdirs==4.16.0
       - pydantic==2.14.4
       - pyyaml==6.0.5

@@ -281,7 +281,7 @@ def test_a_win_goal_in_five_dimensions_with_more_variables_and_other_descriptors
     assert result.rows[0]["win_rate"] > 0.8
     assert result.archive["expression"].str.contains("x3").any()
     assert result.record["searches"][0]["dropped"] > 0
-    assert "<h1>cma_es:sigma=20 beats random_search" in result.html()
+    assert ">cma_es:sigma=20 beats random_search" in result.html()
 
 
 def test_the_paper_protocol_reports_training_d_beside_unseen_d():

@@ -60,6 +60,8 @@ class Picture(Model):
     solutions: list[list[float | None]]
     evaluations: list[int]
     quartiles: list[list[float | None]]  # Of the best value after those evaluations.
+    lowest: float | None = None  # The best result of these runs.
+    solved: list[bool] | None = None  # For each run on a landscape. The points are then x - x*.
 
 
 class BlockWorth(Model):

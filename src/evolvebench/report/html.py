@@ -1,65 +1,51 @@
-"""The report of `evolve`: one HTML file that needs nothing else."""
+"""The report of `evolve` and `duel`: one HTML file that needs nothing else."""
 
-import base64
-from collections.abc import Sequence
+from markupsafe import Markup
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib import colormaps
-from matplotlib.colors import Normalize, to_hex
+from evolvebench.core.formatting import listed
+from evolvebench.pipeline.result import Result
+from evolvebench.report.archive_map import archive_map
+from evolvebench.report.card import Card, bar_ends
+from evolvebench.report.page import render
+from evolvebench.report.terrain import RAMP
 
-from evolvebench.measures.descriptors import FEATURES
-from evolvebench.pipeline.result import Result, SearchResult
-from evolvebench.report import text, wording
-from evolvebench.report.canvas import rendered, styled
-from evolvebench.report.findings import finalist_figure
-from evolvebench.report.notation import readable
+_CARD_BYTES, _ARCHIVE_BYTES = 1_400_000, 700_000  # With the rest, a page stays under 3 MB.
 
 
-def _heat_map(search: SearchResult, descriptors: Sequence[str]) -> dict[str, object]:
-    """The best elite at each place on the first two descriptors."""
-    axes, best = descriptors[:2], {}
-    for elite in sorted(search.archive, key=lambda elite: elite.score):
-        best[tuple(elite.cell[: len(axes)])] = elite
-    effects = {place: elite.effect for place, elite in best.items()}
-    scale, colours = Normalize(min(effects.values(), default=0), max(effects.values(), default=1)), colormaps["viridis"]
-    cells = [
-        {
-            "column": place[0] + 1,
-            "row": search.bins - place[1] if place[1:] else 1,
-            "colour": to_hex(colours(scale(effects[place]))),
-            "formula": readable(elite.expression),
-            "figures": f"{effects[place]:.2f} on {elite.runs:,} search runs; "
-            + ", ".join(f"{name} {value:.2f}" for name, value in zip(descriptors, elite.features, strict=True)),
-        }
-        for place, elite in sorted(best.items())
-    ]
-    return {
-        "cells": cells,
-        "axes": [(name, *FEATURES[name][1:]) for name in axes],
-        "low": scale.vmin,
-        "high": scale.vmax,
-        "ramp": ", ".join(to_hex(colours(step / 8)) for step in range(9)),
-    }
+def _rendered(searches: list[list[Card]]) -> dict[str, Markup]:
+    """As many cards as there is room for, by their names. Every search's best comes first."""
+    ranked = sorted(((rank, card) for cards in searches for rank, card in enumerate(cards)), key=lambda pair: pair[0])
+    pages, room = {}, _CARD_BYTES
+    for _, card in ranked:
+        page = render("finalist.html.j2", card=card, row=card.row, names=card.result.settings.optimizers)
+        if (room := room - len(page.encode())) < 0:
+            break
+        pages[card.row.name] = Markup(page)
+    return pages
 
 
 def html_report(result: Result) -> str:
-    figures = []
-    with styled({"savefig.dpi": 110}):
-        for row in result.finalists:
-            figure = finalist_figure(result, row)
-            figures.append(base64.b64encode(rendered(figure)).decode())
-    environment = Environment(
-        loader=PackageLoader("evolvebench.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"number": text.number, "p": text.p_text, "interval": text.with_interval}
-    return environment.get_template("report.html.j2").render(
-        **result.model_dump(),
-        findings=wording.findings(result),
-        formulas=[readable(row.expression) for row in result.finalists],
-        figures=figures,
-        maps=[_heat_map(search, result.settings.descriptors) for search in result.searches],
+    settings = result.settings
+    names, goals, noun = settings.optimizers, settings.goals, settings.search_space.noun
+    ends = bar_ends(result, goals[0].measure)
+    cards = [Card(result, row, ends) for row in result.finalists]
+    confirmed_first = sorted(cards, key=lambda card: not card.row.different)
+    searches = [[card for card in confirmed_first if card.row.search == index] for index in range(len(goals))]
+    rivals = [listed([name for name in names if name != search.winner] or names[:1]) for search in result.searches]
+    return render(
+        "report.html.j2",
+        result=result,
+        settings=settings,
+        noun=noun,
+        measure=goals[0].measure,
+        cards=cards,
+        searches=searches,
+        rivals=rivals,
+        denials=[goal.denial(names, noun) for goal in goals],
+        pages=_rendered(searches),
+        archives=[
+            archive_map(search, settings.descriptors, goal.measure, _ARCHIVE_BYTES // len(goals))
+            for search, goal in zip(result.searches, goals, strict=True)
+        ],
+        ramp=", ".join(RAMP),
     )

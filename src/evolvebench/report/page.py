@@ -1,9 +1,11 @@
 """Make a page that needs no other file. Templates extend base.html.j2, and are built from parts.html.j2."""
 
 import base64
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from evolvebench.core import formatting
 from evolvebench.report import svg
@@ -11,6 +13,11 @@ from evolvebench.report import svg
 
 def data_url(content: bytes, kind: str = "image/png") -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def breakable(name: str) -> Markup:
+    """Text in which an optimizer's name may wrap between its settings."""
+    return Markup("<wbr>").join(re.split(r"(?<=,)(?=[A-Za-z])", name))
 
 
 @cache
@@ -27,6 +34,7 @@ def _environment() -> Environment:
         "figure": formatting.figure,
         "percent": formatting.percent,
         "listed": formatting.listed,
+        "breakable": breakable,
         "data_url": data_url,
     }
     environment.globals |= {"bar": svg.bar, "key": svg.key}

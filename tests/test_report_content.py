@@ -1,0 +1,139 @@
+"""What the report says and draws. test_report_page.py has what needs a browser."""
+
+import html
+import io
+import re
+import shlex
+from base64 import b64decode
+
+import numpy as np
+import pytest
+from helpers import ROOT
+from PIL import Image
+
+import evolvebench
+from evolvebench.cli.main import main
+from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.figures import DISTANCE, WIN_RATE
+from evolvebench.experiment.task import Task
+from evolvebench.optimizers.built_in import BuiltIn
+from evolvebench.optimizers.runner import Runner
+from evolvebench.pipeline.findings import Picture
+from evolvebench.pipeline.pictures import pictures
+from evolvebench.pipeline.result import Result
+from evolvebench.report import terrain
+from evolvebench.report.card import Card
+from evolvebench.report.contrasts import contrast
+from evolvebench.report.html import html_report
+from evolvebench.report.landscapes import landscape_figure
+from evolvebench.report.places import piles, places
+from evolvebench.report.svg_maps import map_url
+
+BOWL = "landscape:bowl(stretch(z, 1000))"
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", "", page)).split())
+
+
+@pytest.fixture
+def old():
+    return Result.load(ROOT / "tests/data/format1/result.json")
+
+
+def pictured(row, **sides):
+    """The row, with given points and medians for each optimizer."""
+    made = [
+        Picture(optimizer=name, samples=points, solutions=points, evaluations=[10, 20, 30, 40], quartiles=[best] * 3)
+        for name, (points, best) in sides.items()
+    ]
+    return places(row.model_copy(update={"pictures": made}))
+
+
+def test_an_old_p_at_the_floor_is_a_bound_and_no_gap_is_named(old):
+    text = words(html_report(old))
+    assert "(p ≤ 0.0005)" in text
+    assert "p = " not in text
+    assert "the scale of the values were not checked" in text
+    assert not re.search(r"\bgap\b", text, re.IGNORECASE)
+
+
+def test_an_unconfirmed_function_claims_nothing_and_is_marked_in_its_code(old):
+    old.finalists[0] = old.finalists[0].model_copy(update={"different": False, "p": 0.3, "p_value": 0.3})
+    text = words(html_report(old))
+    assert "search in different places" not in text
+    assert "f1 is no finding" in text
+    assert "This function is not confirmed." in text
+
+
+def test_piles_count_each_point_once():
+    generator = np.random.default_rng(0)
+    points = np.hstack([np.full((2, 70), 5.0), generator.normal(0, 0.01, (2, 20)), generator.uniform(-4, -1, (2, 10))])
+    found = piles(points, 0.2, 100)
+    assert found[0][:3] == (5, 5, 0.7)
+    assert found[1][:3] == pytest.approx((0, 0, 0.2), abs=0.01)
+    assert sum(pile.share for pile in found) == pytest.approx(1)
+
+
+def test_the_reason_for_a_formula_gives_the_edge_the_split_and_the_race(old):
+    corner, inside = [[5, 5, 5, 1], [-5, -5, -5, 1]], [[1, 1, 1, 1]] * 2
+    one, two = pictured(old.finalists[0], de=(corner, [9, 3, 1, 0]), cma_es=(inside, [9, 2, 2, 2]))
+    assert one.sentence == "Of 4 runs, 75% end on the edge of the box, and 75% end near (5, -5)."
+    edge = "de puts 75% of its samples on the edge of the box, and cma_es 0%."
+    assert contrast(one, two, DISTANCE) == f"de takes 25% of its samples where x₀ is below 1.5, and cma_es 100%. {edge}"
+    assert contrast(one, two, WIN_RATE) == (
+        "In the median, de passes the final result of cma_es after 30 evaluations. "
+        f"cma_es stalls: its median gains nothing after 20. {edge}"
+    )
+
+
+def test_pictures_of_a_landscape_are_around_each_run_s_own_optimum():
+    task = Task([BuiltIn("cma_es", "cma_es", {}), BuiltIn("random_search", "random_search", {})], budget=800)
+    with Runner(1) as runner:
+        good, blind = pictures(task, evolvebench.problem("landscape:bowl(z)", 2), Seeds(0, "test", 60), runner)
+    assert np.abs(good.solutions).max() < 0.01
+    assert blind.solved == (np.abs(blind.solutions).max(axis=0) <= 0.1).tolist()
+    assert 0 < sum(blind.solved) < 60
+    assert np.abs(blind.samples).max() > 6
+
+
+def test_a_map_goes_through_the_optimum_and_marks_it():
+    function = evolvebench.problem(BOWL, 5, instance=3)
+    x0, x1, values = terrain.plane(function, 201)
+    assert (x0.flat[values.argmin()], x1.flat[values.argmin()]) == pytest.approx(function.optimum[:2], abs=0.03)
+    assert values.min() < 0.01
+    (star,) = landscape_figure(function, BOWL).axes[1].lines
+    assert star.get_xydata()[0] == pytest.approx(function.optimum[:2])
+
+
+def test_a_map_has_x1_upward_and_follows_ranks_alone():
+    url = map_url(evolvebench.problem("x1", 2))
+    image = np.array(Image.open(io.BytesIO(b64decode(url.partition(",")[2]))).convert("L"))
+    assert image[-1].max() < 50 < 200 < image[0].min()
+    assert url == map_url(evolvebench.problem("exp(9 * x1)", 2))
+
+
+@pytest.mark.parametrize("expression", ["neg(mul(x0, sin(x1)))", "landscape:cone(rotate(stretch(z, 30)))"])
+def test_the_code_to_copy_runs_and_agrees(old, expression):
+    row = old.finalists[0].model_copy(update={"expression": expression, "dim": 3, "lower": -2.0, "upper": 7.0})
+    card, short, alone = Card(old, row), {}, {}
+    command, python, _, numpy_only = card.uses.values()
+    exec(python, short)
+    exec(numpy_only, alone)
+    points = np.random.default_rng(0).uniform(-2, 7, (9, 3))
+    assert alone["make"]("f1", instance=int(card.is_landscape))(points) == pytest.approx(short["f"](points))
+    given = main.commands["compare"].make_context("compare", shlex.split(command)[2:]).params
+    assert (given["dim"], given["budget"], given["bounds"]) == (3, 500, (-2, 7))
+    assert (card.formula,) in given.values()
+
+
+def test_a_page_of_many_finalists_and_long_elites_stays_small(old):
+    (row,), (search,) = old.finalists, old.searches
+    old.finalists = [row.model_copy(update={"name": f"f{i}"}) for i in range(1, 81)]
+    long = {"expression": "add(sqrt(sqrt(x0)), " * 140 + "x1" + ")" * 140}
+    search.archive = [search.archive[0].model_copy(update={**long, "cell": [i // 20, i % 20]}) for i in range(400)]
+    page = html_report(old)
+    assert len(page.encode()) < 3e6
+    assert f"{80 - page.count('>Why</h4>')} of the functions have no section" in page
+    assert f"The {400 - page.count('<input')} weakest cells are left out" in page
+    assert ">f80<" in page
