@@ -1,5 +1,5 @@
 AUDIT = f"{DATA}/audit/{{case}}.json.gz"
-BASELINES = f"{DATA}/baselines/{{case}}/{{suite}}-{{dim}}d-{{budget}}.json.gz"
+BASELINES = f"{DATA}/baselines/{{case}}/{{suite}}-{{dim}}d-{{budget}}{{boundary}}.json.gz"
 
 AUDITED = expand(AUDIT, case=study.audited_cases)
 JUDGED_BASELINES = paths(BASELINES, study.baseline_jobs())
@@ -30,14 +30,17 @@ rule judge_baselines:
     output:
         BASELINES,
     log:
-        f"{LOGS}/judge_baselines/{{case}}/{{suite}}-{{dim}}d-{{budget}}.log",
+        f"{LOGS}/judge_baselines/{{case}}/{{suite}}-{{dim}}d-{{budget}}{{boundary}}.log",
+    wildcard_constraints:
+        budget=r"\d+",
+        boundary=r"(-\w+)?",
     conda:
         "../../envs/compute.yaml"
     resources:
         mem_mb=growing(600),
         runtime=growing(10),
     params:
-        settings=settings(lambda w: study.judge_baselines(w.case, int(w.dim), int(w.budget), w.suite)),
+        settings=settings(lambda w: study.judge_baselines(w.case, int(w.dim), int(w.budget), w.suite, w.boundary)),
         code=code("judge_baselines", case_optimizers),
     script:
         "../scripts/judge_baselines.py"

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, Validati
 from evolvebench.core.errors import InputError, choice
 from evolvebench.core.files import Model
 from evolvebench.measures.descriptors import FEATURES
+from evolvebench.optimizers.boundary import STRATEGIES
 from evolvebench.problems.expression import ARITY
 from evolvebench.search.goals import GOALS, goals_named
 from evolvebench.study.evolve import records
@@ -175,6 +176,8 @@ class Kind(Place):
     goals: Some[Annotated[str, _member(_GOALS)]] = _key(f"What to search for, of {', '.join(_GOALS)}.")
     count: Whole = _key("Searches for each goal. 0 skips them.", 0, 1000)
     work: Work = _key("Runs of each optimizer that one search may spend.")
+    boundary: Annotated[str, _member(STRATEGIES)] | None = _key("A boundary rule for both optimizers.", default=None)
+    shift: Real | None = _key("The shift of the search and its report, in place of audit.shift.", 0, 5, default=None)
 
 
 class Confirmed(Section):

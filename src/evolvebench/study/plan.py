@@ -53,6 +53,7 @@ class BaselineJob(NamedTuple):
     dim: int
     budget: int
     suite: str
+    boundary: str  # Nothing, or a hyphen and the rule.
 
 
 class BoundaryJob(NamedTuple):
@@ -80,7 +81,7 @@ class Study:
             choice("audit.case", config.audit.case, self.cases)
         for name, case in self.cases.items():
             for kind in self.kinds(name).values():
-                self._pair(name, kind).task()
+                self._pair(name, kind, self.optimizers(name, kind.boundary)).task()
             if case.paper:
                 self.train(name).task()
                 self.train(name, released=True).task()
@@ -99,8 +100,11 @@ class Study:
     def runs(self, case: str) -> range:
         return range(1, 1 + (self.config.audit.control_runs if case == CONTROL else self.config.gp.runs))
 
-    def optimizers(self, case: str) -> list[str]:
-        return self.optimizers(self.config.audit.case)[:1] * 2 if case == CONTROL else self.cases[case].optimizers
+    def optimizers(self, case: str, boundary: str | None = None) -> list[str]:
+        if case == CONTROL:
+            return self.optimizers(self.config.audit.case)[:1] * 2
+        specs = self.cases[case].optimizers
+        return [f"{spec}{',' if '=' in spec else ':'}boundary={boundary}" for spec in specs] if boundary else specs
 
     def baselines(self, *suites: str) -> list[str]:
         return [f"{suite}:{number}" for suite in suites or self.suites for number in self.suites[suite]]
@@ -212,15 +216,16 @@ class Study:
         ]
 
     def search(self, case: str, kind: str, goal: str, run: int) -> SearchSettings:
-        confirmed = self.config.confirmed
+        confirmed, search = self.config.confirmed, self.config.confirmed.searches[kind]
         return SearchSettings(
-            **dict(self._pair(case, confirmed.searches[kind])),
+            **dict(self._pair(case, search, self.optimizers(case, search.boundary))),
             kind=kind,
             goal=goal,
             run=run,
             seed=self.seed(case, kind, goal, run),
-            shift=self.config.audit.shift,
-            work=self.cases[case].work.get(kind, confirmed.searches[kind].work),
+            shift=self.config.audit.shift if search.shift is None else search.shift,
+            boundary=search.boundary,
+            work=self.cases[case].work.get(kind, search.work),
             primitives=self.config.trees.primitives,
             descriptors=confirmed.descriptors,
             max_nodes=confirmed.max_nodes,
@@ -232,15 +237,17 @@ class Study:
 
     def baseline_jobs(self) -> list[BaselineJob]:
         """The baseline functions are judged wherever evolved ones are."""
-        places = [(case, self.config.training) for case in self.paper_cases]
-        places += [(case, kind) for case in self.cases for kind in self.kinds(case).values()]
-        jobs = (BaselineJob(case, place.dim, place.budget, suite) for case, place in places for suite in self.suites)
+        places = [(case, self.config.training, "") for case in self.paper_cases]
+        for case in self.cases:
+            places += [(case, kind, f"-{kind.boundary}" * bool(kind.boundary)) for kind in self.kinds(case).values()]
+        jobs = (BaselineJob(case, at.dim, at.budget, suite, rule) for case, at, rule in places for suite in self.suites)
         return list(dict.fromkeys(jobs))
 
-    def judge_baselines(self, case: str, dim: int, budget: int, suite: str) -> BaselineSettings:
-        place = Place(dim=dim, budget=budget)
-        null = place == self.config.training  # Only the audit shows it, and it doubles the runs.
-        return BaselineSettings(**dict(self._unseen(case, place)), problems=self.baselines(suite), null=null)
+    def judge_baselines(self, case: str, dim: int, budget: int, suite: str, boundary: str) -> BaselineSettings:
+        place, rule = Place(dim=dim, budget=budget), boundary.removeprefix("-") or None
+        settings = dict(self._unseen(case, place)) | {"optimizers": self.optimizers(case, rule)}
+        null = place == self.config.training and not rule  # Only the audit shows it, and it doubles the runs.
+        return BaselineSettings(**settings, problems=self.baselines(suite), null=null, boundary=rule)
 
     # The SBOX-COST paper
 

@@ -27,6 +27,7 @@ class Audited(Model):
 class BaselineSettings(AuditSettings):
     problems: list[str]
     null: bool
+    boundary: str | None = None  # The rule that has been added to both optimizers.
 
 
 class BaselineRow(Figures):
@@ -37,4 +38,5 @@ class Baselines(Model):
     case: str
     dim: int
     budget: int
+    boundary: str | None = None
     rows: list[BaselineRow]

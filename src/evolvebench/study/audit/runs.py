@@ -38,4 +38,4 @@ def judge_baselines(settings: BaselineSettings, progress: Progress) -> Baselines
     for done, spec in enumerate(settings.problems, 1):
         rows.append(BaselineRow(problem=spec, **_judged(settings, spec, 0, settings.null).model_dump()))
         progress(done / len(settings.problems), spec)
-    return Baselines(case=settings.case, dim=settings.dim, budget=settings.budget, rows=rows)
+    return Baselines(**settings.model_dump(include={"case", "dim", "budget", "boundary"}), rows=rows)

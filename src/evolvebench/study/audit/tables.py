@@ -50,7 +50,7 @@ def audit_frame(
             )
         )
         for suite in baselines:
-            if (suite.case, suite.dim, suite.budget) == (case, own[0].dim, own[0].budget):
+            if (suite.case, suite.dim, suite.budget, suite.boundary) == (case, own[0].dim, own[0].budget, None):
                 names = [(case, *suite_and_function(row.problem)) for row in suite.rows]
                 parts.append(part(names, baseline_d[names].tolist(), suite.rows))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()

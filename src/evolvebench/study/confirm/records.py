@@ -18,6 +18,7 @@ class SearchSettings(Pair):
     primitives: Sequence[str]
     descriptors: Sequence[str]
     max_nodes: int
+    boundary: str | None = None  # The rule that this kind of search has added to both optimizers.
 
 
 class ConfirmSettings(SearchSettings):
@@ -34,6 +35,7 @@ class Origin(Model):
     dim: int
     budget: int
     descriptors: list[str]
+    boundary: str | None = None
 
     @property
     def name(self) -> str:

@@ -18,5 +18,5 @@ def search(settings: SearchSettings, kind: type[Space], progress: Progress) -> S
     state = searcher.run(
         lambda state: state.work / work, lambda state: progress(state.work / work, f"{len(state.archive)} cells")
     )
-    origin = settings.model_dump(include=set(Origin.model_fields))
+    origin = settings.model_dump(include=set(Origin.model_fields), exclude_none=True)
     return Searched(**origin, bins=searcher.bins, **dict(state.stored(space.text)))
