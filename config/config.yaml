@@ -17,7 +17,7 @@ cases:
     optimizers: ["shade", "cma_es"]
     test_optimizers: ["shade:population=100,H=100", "cma_es:population=200"]
     confirmed: [differ, differ_mirrored, wins, wins_10d]
-    work: {differ: 1800000, wins: 1200000, wins_10d: 70000}
+    work: {differ: 1800000, wins: 600000, wins_10d: 40000}
   saturate_mirror:
     position: 4
     optimizers: ["cma_es:boundary=saturate", "cma_es:boundary=mirror"]
@@ -71,8 +71,8 @@ confirmed:
     differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 1800000}
     differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000}
     differ_mirrored: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000, boundary: mirror, shift: 1}
-    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 2400000}
-    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 140000}
+    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1200000}
+    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 70000}
 
 boundary:
   engine: evolvebench

@@ -3,7 +3,7 @@
 name: quick
 
 cases:
-  de: {confirmed: [differ, wins]}
+  de: {confirmed: [differ, differ_mirrored, wins]}
   shade_cma_textbook: {confirmed: [differ], work: {differ: 15000}}
   saturate_mirror: {confirmed: [differ_few]}
 
@@ -17,6 +17,7 @@ confirmed:
   searches:
     differ: {count: 1, work: 15000}
     differ_few: {count: 1, work: 15000}
+    differ_mirrored: {count: 1, work: 15000}
     wins: {goals: [first-wins], count: 1, work: 15000}
 
 boundary: {functions: [5, 13], instances: [1, 2, 3, 4], dims: [5], budget_per_dim: 400, window: 500}

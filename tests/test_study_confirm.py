@@ -2,13 +2,13 @@ from workflow_tools import sample
 
 from evolvebench import evolve
 from evolvebench.study.confirm.records import Confirmed, ConfirmSettings
-from evolvebench.study.report.functions import confirmed_function
+from evolvebench.study.report.functions import functions
 from evolvebench.study.stored import JobFile
 
 
 def test_a_file_of_format_1_gives_its_function():
-    function = confirmed_function(sample("confirm", ConfirmSettings, Confirmed))
-    assert (function.name, function.expression) == ("de/differ/differ/1", "sin(cos(x1))")
+    (function,) = functions([], [], [sample("confirm", ConfirmSettings, Confirmed)], {})
+    assert (function.name, function.expression, function.confirmed) == ("de/differ/differ/1", "sin(cos(x1))", False)
 
 
 def test_the_study_finds_what_evolve_finds(finished_study):

@@ -8,7 +8,7 @@ import pandas as pd
 import yaml
 from workflow_tools import planned, snakemake
 
-UNSEEN = {"audit_tables", "audit_figure", "confirmed_tables", "headline_figure", "claims"}
+UNSEEN = {"audit_tables", "audit_figure", "confirmed_tables", "headline_figure", "remains", "claims"}
 SHARED = UNSEEN | {"functions", "train_tables", "test_tables", "surfaces/gallery"}
 PICTURES = {"surfaces/figure5", "surfaces/figure6", "sample_figure"}
 

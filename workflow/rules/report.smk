@@ -2,6 +2,7 @@ rule functions:
     """The function of every search, and the same as NumPy code that lifts them to any dimension."""
     input:
         runs=ARCHIVES + CONTROL_ARCHIVES,
+        audits=AUDITED,
         searches=CONFIRMED,
     output:
         csv=shown(f"{OUT}/functions.csv", "functions", "Overview"),
@@ -18,6 +19,33 @@ rule functions:
         code=code("functions"),
     script:
         "../scripts/functions.py"
+
+
+rule remains:
+    """Each finding beside what is left of it under another boundary rule and under a large shift."""
+    input:
+        runs=ARCHIVES + CONTROL_ARCHIVES,
+        trained=TRAINED,
+        audits=AUDITED,
+        baselines=JUDGED_BASELINES,
+        searches=CONFIRMED,
+    output:
+        checks=f"{OUT}/tables/checks.csv",
+        csv=f"{OUT}/tables/remains.csv",
+        table=table("remains", "remains", "Overview"),
+        figure=figure("remains", "remains", "Overview"),
+    log:
+        f"{LOGS}/remains.log",
+    conda:
+        "../../envs/report.yaml"
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    params:
+        settings=settings(lambda w: study.layout("remains", study.labels())),
+        code=code("remains"),
+    script:
+        "../scripts/remains.py"
 
 
 rule claims:

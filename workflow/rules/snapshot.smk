@@ -13,6 +13,7 @@ STAGE_FILES = {
         *CONFIRMED_OUTPUTS,
         *BOUNDARY_OUTPUTS,
         *rules.functions.output,
+        *rules.remains.output,
         *rules.claims.output,
     ],
 }

@@ -11,6 +11,6 @@ with Job(snakemake) as job:
     audit = read_audit(job)
     confirmed = tables.confirmed_frame(job.read("searches", Confirmed), job.read("baselines", Baselines))
     save_csv(confirmed, job.output.csv)
-    tables.confirmed_table(confirmed, audit).save(*job.output.summary)
+    tables.confirmed_table(confirmed).save(*job.output.summary)
     tables.searches_table(confirmed).save(*job.output.searches)
     tables.headline_table(audit, confirmed).save(*job.output.headline)

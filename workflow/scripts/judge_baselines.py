@@ -1,7 +1,7 @@
 """Baseline functions on unseen seeds."""
 
+from evolvebench.study.audit.baselines import judge_baselines
 from evolvebench.study.audit.records import BaselineSettings
-from evolvebench.study.audit.runs import judge_baselines
 from evolvebench.study.job import Job
 
 with Job(snakemake) as job:

@@ -20,7 +20,7 @@ from evolvebench.study.validate.records import PhaseSettings, TableLayout, Train
 CONTROL = "control"
 _TESTS_IN_A_JOB = 4
 _FIGURES = (
-    *("all", "tuning", "gallery", "audit", "headline", "confirmed_archives", "confirmed_gallery"),
+    *("all", "tuning", "gallery", "audit", "headline", "remains", "confirmed_archives", "confirmed_gallery"),
     *(f"figure{number}" for number in range(1, 8)),
     *(f"boundary_figure{number}" for number in range(1, 10)),
 )
@@ -245,9 +245,10 @@ class Study:
 
     def judge_baselines(self, case: str, dim: int, budget: int, suite: str, boundary: str) -> BaselineSettings:
         place, rule = Place(dim=dim, budget=budget), boundary.removeprefix("-") or None
-        settings = dict(self._unseen(case, place)) | {"optimizers": self.optimizers(case, rule)}
+        settings = self._unseen(case, place)
+        settings.optimizers = self.optimizers(case, rule)
         null = place == self.config.training and not rule  # Only the audit shows it, and it doubles the runs.
-        return BaselineSettings(**settings, problems=self.baselines(suite), null=null, boundary=rule)
+        return BaselineSettings(**dict(settings), problems=self.baselines(suite), null=null, boundary=rule)
 
     # The SBOX-COST paper
 

@@ -21,7 +21,9 @@ def audit_figure(audit: pd.DataFrame, confirmed: pd.DataFrame) -> Figure:
             evolved["training_d"], evolved["distance"], "o", color=COLOURS[1], markersize=4.5, label="paper protocol"
         )
         axes.plot(evolved["training_d"], evolved["null_distance"], "x", color="black", markersize=3.5, label="its null")
-        if len(confirmed) and len(ours := confirmed[(confirmed["case"] == case) & (confirmed["goal"] == "differ")]):
+        if len(confirmed) and len(
+            ours := confirmed[(confirmed["case"] == case) & confirmed["winner"].isna() & confirmed["boundary"].isna()]
+        ):
             axes.plot(
                 ours["search_effect"],
                 ours["distance"],

@@ -2,6 +2,7 @@
 
 from evolvebench.core.files import Model
 from evolvebench.experiment.figures import Figures
+from evolvebench.pipeline.findings import CheckResult
 from evolvebench.study.pair import Pair
 
 
@@ -17,6 +18,7 @@ class AuditRow(Model):
     shifted: Figures
     unshifted: Figures
     other_pair: Figures | None = None
+    checks: list[CheckResult] = []
 
 
 class Audited(Model):

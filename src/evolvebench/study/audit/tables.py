@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evolvebench.experiment.assess import decide
-from evolvebench.experiment.figures import Figures
+from evolvebench.experiment.figures import DISTANCE, Figures
 from evolvebench.report.table import Table
 from evolvebench.report.text import number
+from evolvebench.study.audit.checks import remains
 from evolvebench.study.audit.records import Audited, Baselines
 from evolvebench.study.evolve.records import GpRun
 from evolvebench.study.job import Job
@@ -18,7 +19,8 @@ from evolvebench.study.validate.tables import train_frame
 
 _FIGURES = (
     "runs", "distance", "distance_low", "distance_high", "null_distance", "null_distance_first", "null_distance_second",
-    "excess", "win_rate", "win_rate_low", "win_rate_high", "gap", "gap_low", "gap_high",
+    "excess", "win_rate", "win_rate_low", "win_rate_high", "gap", "gap_low", "gap_high", "tie_rate", "speedup",
+    "speedup_low", "speedup_high", "edge_first", "edge_second",
 )  # fmt: skip
 
 
@@ -43,11 +45,14 @@ def audit_frame(
         case, own = audit.case, [by_run[audit.case, row.run] for row in audit.rows]
         names = [(case, "evolved", function_name(labels, case, run.run)) for run in own]
         parts.append(
-            part(names, [run.best.score for run in own], [row.shifted for row in audit.rows]).assign(
+            part(names, [run.best.score for run in own], [row.shifted for row in audit.rows])
+            .assign(
                 unshifted_distance=[row.unshifted.distance for row in audit.rows],
                 unshifted_null_distance=[row.unshifted.null_distance for row in audit.rows],
                 other_pair_distance=[row.other_pair and row.other_pair.distance for row in audit.rows],
+                dim=own[0].dim,
             )
+            .join(pd.DataFrame([remains(DISTANCE, row.checks) for row in audit.rows]))
         )
         for suite in baselines:
             if (suite.case, suite.dim, suite.budget, suite.boundary) == (case, own[0].dim, own[0].budget, None):
@@ -69,18 +74,21 @@ def audit_table(audit: pd.DataFrame) -> Table:
             SUITE_TITLES[suite],
             *(number(group[name].mean()) for name in ("training_d", "distance")),
             f"{group['distance'].min():.2f} to {group['distance'].max():.2f}",
-            *(number(group[name].astype(float).mean()) for name in ("unshifted_distance", "null_distance")),
+            *(
+                number(group[name].astype(float).mean())
+                for name in ("unshifted_distance", "boundary_effect", "null_distance")
+            ),
             f"{group['different'].sum()} of {len(group)}",
         ]
         for (case, suite), group in audit.groupby(["case", "suite"], sort=False)
     ]
     caption = (
-        f"The audit: mean d on the training seeds and on {audit['runs'].iloc[0]:,} unseen runs. The null is "
-        "each optimizer "
-        "against itself. Formulas are shifted in each run, and suite functions have shifts of their own. The "
-        "control is "
-        "one optimizer evolved against itself."
+        f"The audit: mean d on the training seeds and on {audit['runs'].iloc[0]:,} unseen runs. The null is each "
+        "optimizer against itself. Formulas are shifted in each run, and suite functions have shifts of their own. The "
+        "other boundary rule is mirror for optimizers that clip. The control is one optimizer evolved against itself."
     )
     return Table(
-        caption, ["Case", "Functions", "Training d", "Unseen d", "Range", "Unshifted", "Null", "Different"], rows
+        caption,
+        ["Case", "Functions", "Training d", "Unseen d", "Range", "Unshifted", "Other rule", "Null", "Different"],
+        rows,
     )

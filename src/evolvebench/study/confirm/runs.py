@@ -1,13 +1,10 @@
 """Choose a search's function, report it on unseen seeds, and check it, by the steps that `evolve` takes."""
 
-from dataclasses import replace
-
 from evolvebench.core.errors import InputError
 from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.checks import CHECKS
 from evolvebench.experiment.observe import REPORT
 from evolvebench.optimizers.runner import Runner
-from evolvebench.pipeline.findings import CheckResult
 from evolvebench.pipeline.steps import Pipeline
 from evolvebench.search.map_elites import State
 from evolvebench.search.spaces.base import Space
@@ -23,7 +20,7 @@ def confirmed(settings: ConfirmSettings, kind: type[Space], searched: Searched) 
         goal=goal,
         seed=settings.seed,
         work=settings.work,
-        checks=[replace(check, divisor=1) for check in CHECKS.values() if check.accident],
+        checks=list(CHECKS.values()),
         runner=Runner(),
     )
     state, seeds = State.restored(searched, space.parse), Seeds(settings.report_seed, REPORT, settings.runs)
@@ -33,7 +30,7 @@ def confirmed(settings: ConfirmSettings, kind: type[Space], searched: Searched) 
     function = Function(
         **steps.describe(chosen[0], settings.seed).model_dump(),
         **found.model_dump(),
-        checks=[CheckResult(**c.model_dump(exclude={"accident"})) for c in steps.explain(chosen[0], found, seeds)],
+        checks=list(steps.explain(chosen[0], found, seeds)),
         search_effect=steps.searcher.ranked(state.archive)[0].notes["effect"],
     )
     return Confirmed(**dict(searched), function=function)

@@ -7,6 +7,7 @@ from evolvebench.report.notation import typed
 from evolvebench.report.table import Table
 from evolvebench.report.text import number, p_text, with_interval
 from evolvebench.search.goals import goals_named
+from evolvebench.study.audit.checks import remains
 from evolvebench.study.audit.records import Baselines
 from evolvebench.study.audit.tables import figure_columns
 from evolvebench.study.confirm.records import Confirmed, grouped
@@ -15,13 +16,14 @@ from evolvebench.study.names import suite_and_function
 
 def _best_baseline(search: Confirmed, baselines: list[Baselines], suite: str) -> dict[str, object]:
     """Chosen on the seeds that report it, which can only flatter the baseline."""
-    (goal,), place = goals_named(search.goal, 2), (search.case, search.dim, search.budget)
-    rows = [row for part in baselines if (part.case, part.dim, part.budget) == place for row in part.rows]
-    rows = [row for row in rows if row.problem.startswith(suite)]
-    if search.goal == "second-wins":
-        rows = [row.model_copy(update={"win_rate": 1 - row.win_rate, "gap": -(row.gap or 0)}) for row in rows]
+    (goal,), place = goals_named(search.goal, 2), (search.case, search.dim, search.budget, search.boundary)
+    parts = [part for part in baselines if (part.case, part.dim, part.budget, part.boundary) == place]
+    rows = [row for part in parts for row in part.rows if row.problem.startswith(suite)]
+    if getattr(goal, "winner", 0):
+        rows = [row.swapped() for row in rows]
     best = max(rows, key=goal.strength)
-    figures = {f"{suite}_{name}": getattr(best, name) for name in ("distance", "win_rate", "gap")}
+    figures = {f"{suite}_{name}": getattr(best, name) for name in ("distance", "win_rate", "gap", "speedup")}
+    figures[f"{suite}_effect"] = goal.measure.of(best).value
     beaten = goal.strength(search.function) > goal.strength(best)
     return {f"{suite}_best": suite_and_function(best.problem)[1], **figures, f"beats_{suite}": beaten}
 
@@ -33,17 +35,19 @@ def confirmed_frame(searches: list[Confirmed], baselines: list[Baselines]) -> pd
         (goal,), functions = goals_named(group[0].goal, 2), [search.function for search in group]
         columns = figure_columns(functions, [found.p for found in functions]).to_dict("records")
         for search, found, figures in zip(group, functions, columns, strict=True):
-            unshifted, *nudged = (getattr(check, goal.measure.name) for check in found.checks)
             rows.append(
                 {
                     "name": search.name,
-                    **{key: getattr(search, key) for key in ("case", "kind", "goal", "dim", "budget", "run")},
+                    **{
+                        key: getattr(search, key)
+                        for key in ("case", "kind", "goal", "dim", "budget", "boundary", "run")
+                    },
                     **{key: getattr(found, key) for key in ("first", "second", "nodes", "search_effect")},
                     **figures,
                     "strength": goal.strength(found),
-                    "unshifted_effect": unshifted,
-                    "lowest_nudged_effect": min((effect for effect in nudged if effect is not None), default=None),
-                    "fragile": any(check.verdict == "vanishes" for check in found.checks),
+                    "winner": found.first if hasattr(goal, "winner") else None,
+                    "effect": goal.measure.of(found).value,
+                    **remains(goal.measure, found.checks)._asdict(),
                     **_best_baseline(search, baselines, "cec2005"),
                     **_best_baseline(search, baselines, "sbox"),
                     "formula": typed(parse(found.expression)),
@@ -59,48 +63,34 @@ def search_groups(confirmed: pd.DataFrame) -> list[tuple[pd.Series, pd.DataFrame
 
 
 def effect_text(row: pd.Series, prefix: str = "") -> str:
-    if row["goal"] == "differ":
-        return number(row[f"{prefix}distance"])
-    return f"{number(row[f'{prefix}win_rate'])}, gap {number(row[f'{prefix}gap'])}"
+    effect, speedup = number(row[f"{prefix}effect"]), number(row[f"{prefix}speedup"], 1)
+    return f"{effect}, speed-up {speedup}" if pd.notna(row["winner"]) else effect
 
 
 def goal_text(row: pd.Series) -> str:
-    return "differ" if row["goal"] == "differ" else f"{row['first']} wins"
+    return f"{row['winner']} wins" if pd.notna(row["winner"]) else "differ"
 
 
-def confirmed_table(confirmed: pd.DataFrame, audit: pd.DataFrame) -> Table:
-    rows = []
-    for best, group in search_groups(confirmed):
-        paper = audit[(audit["case"] == best["case"]) & (audit["suite"] == "evolved")]["distance"] if len(audit) else []
-        differ = best["goal"] == "differ"
-        rows.append(
-            [
-                *(best["case"], goal_text(best), best["dim"]),
-                number(group["distance" if differ else "win_rate"].median()),
-                effect_text(best),
-                number(max(paper)) if differ and len(paper) else "",
-                *(f"{effect_text(best, f'{suite}_')} ({best[f'{suite}_best']})" for suite in ("cec2005", "sbox")),
-                f"{(group['beats_cec2005'] & group['beats_sbox']).sum()} of {len(group)}",
-                *(group[name].sum() for name in ("different", "fragile")),
-            ]
-        )
+def confirmed_table(confirmed: pd.DataFrame) -> Table:
+    rows = [
+        [
+            *(best["case"], best["kind"], goal_text(best), best["dim"], number(group["effect"].median())),
+            effect_text(best),
+            *(f"{effect_text(best, f'{suite}_')} ({best[f'{suite}_best']})" for suite in ("cec2005", "sbox")),
+            f"{(group['beats_cec2005'] & group['beats_sbox']).sum()} of {len(group)}",
+            *(group["different"].sum(), (group["rests_on"] != "").sum(), group["fragile"].sum()),
+        ]
+        for best, group in search_groups(confirmed)
+    ]
     header = [
-        "Case",
-        "Goal",
-        "Dim",
-        "Median",
-        "Best",
-        "Best of paper protocol",
-        "Best CEC2005",
-        "Best SBOX-COST",
-        "Beat both",
-        "Confirmed",
-        "Fragile",
+        *("Case", "Searches", "Goal", "Dim", "Median", "Best", "Best CEC2005", "Best SBOX-COST", "Beat both"),
+        *("Confirmed", "Rest on an accident", "Fragile"),
     ]
     caption = (
-        "The confirmed protocol on unseen runs: d, or the win rate. All columns share their seeds. Wins are ranked "
-        "by the search's score, which blends the win rate with the gap. A function is fragile if its effect vanishes "
-        "without the shift, or with a setting lowered by 2%."
+        "The confirmed protocol on unseen runs: d, or the win rate. All columns share their seeds and their boundary "
+        "rule. Wins are ranked by the search's score: the win rate, and then the speed-up. A function rests on an "
+        "accident if another boundary rule, a moved box, another scale of values or a small change takes half of its "
+        "size. It is fragile if a small change does: no shift, or a setting lowered by 2%."
     )
     return Table(caption, header, rows)
 
@@ -108,33 +98,44 @@ def confirmed_table(confirmed: pd.DataFrame, audit: pd.DataFrame) -> Table:
 def searches_table(confirmed: pd.DataFrame) -> Table:
     rows = []
     for row in confirmed.to_dict("records"):
-        differ = row["goal"] == "differ"
-        figures = [number(row[name]) for name in ("unshifted_effect", "lowest_nudged_effect")]
+        (goal,), wins = goals_named(row["goal"], 2), pd.notna(row["winner"])
         rows.append(
             [
-                row["name"],
-                with_interval(row, "distance" if differ else "win_rate"),
-                *((number(row["null_distance"]), "") if differ else ("", number(row["gap"]))),
-                *(p_text(row["p_value"]), *figures, "fragile" * row["fragile"], row["nodes"], row["formula"]),
+                *(row["name"], with_interval(row, goal.measure.name)),
+                *(("", number(row["speedup"], 1)) if wins else (number(row["null_distance"]), "")),
+                p_text(row["p_value"]),
+                *(number(row[f"{name}_effect"]) for name in ("boundary", "large_shift", "unshifted", "lowest_nudged")),
+                *(row["rests_on"], row["nodes"], row["formula"]),
             ]
         )
-    header = ["Search", "d or win rate", "Null d", "Gap", "p", "Unshifted", "Nudged", "Flag", "Nodes", "Formula"]
+    header = [
+        *("Search", "d or win rate", "Null d", "Speed-up", "p", "Other rule", "Large shift", "Unshifted", "Nudged"),
+        *("Rests on", "Nodes", "Formula"),
+    ]
     caption = (
-        "Every confirmed search, with 95% intervals. Nudged is the lowest figure with any one setting lowered by 2%."
+        "Every confirmed search, with 95% intervals. The other boundary rule is mirror, or unif_resample for those "
+        "that mirror. Nudged is the lowest figure with any one setting lowered by 2%."
     )
     return Table(caption, header, rows)
 
 
 def headline_table(audit: pd.DataFrame, confirmed: pd.DataFrame) -> Table:
-    rows = []
+    rows, shown = [], ["distance", "boundary_effect", "large_shift_effect", "null_distance"]
     for case, group in audit.groupby("case", sort=False) if len(audit) else ():
         evolved, standard = group[group["suite"] == "evolved"], group[group["suite"] != "evolved"]["distance"].max()
-        medians = evolved[["training_d", "distance", "null_distance"]].median()
+        medians = evolved[["training_d", *shown]].astype(float).median()
         rows.append([case, "paper", len(evolved), *map(number, medians), number(standard)])
     for best, group in search_groups(confirmed):
-        if best["goal"] == "differ":
-            medians = group[["search_effect", "distance", "null_distance"]].median()
+        if pd.isna(best["winner"]):
+            medians = group[["search_effect", *shown]].astype(float).median()
             standard = max(best["cec2005_distance"], best["sbox_distance"])
-            rows.append([best["case"], "confirmed", len(group), *map(number, medians), number(standard)])
-    header = ["Case", "Protocol", "Searches", "Training d", "Unseen d", "Null d", "Best standard function"]
-    return Table("Median d of the evolved functions, during the search and on unseen runs.", header, rows)
+            rows.append([best["case"], f"confirmed, {best['kind']}", len(group), *map(number, [*medians, standard])])
+    header = [
+        *("Case", "Protocol", "Searches", "Training d", "Unseen d", "Other rule", "Large shift", "Null d"),
+        "Best standard function",
+    ]
+    caption = (
+        "Median d of the evolved functions, during the search and on unseen runs. The other boundary rule is mirror, "
+        "or unif_resample for those that mirror. The large shift is 1, or twice the search's own."
+    )
+    return Table(caption, header, rows)

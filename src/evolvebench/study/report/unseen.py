@@ -1,14 +1,18 @@
 """What holds on seeds that no search saw. Neither paper asks this."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import pandas as pd
 
 from evolvebench.study.confirm.tables import effect_text, goal_text, search_groups
+from evolvebench.study.report.remains import findings, remains_frame, rests_text
 from evolvebench.study.report.verdicts import Claim, section
 
+Rests: TypeAlias = dict[tuple[str, str, str], str]  # What the finding of a case, a kind and a goal rests on.
 
-def _audit(audit: pd.DataFrame) -> Iterator[Claim]:
+
+def _audit(audit: pd.DataFrame, rests: Rests) -> Iterator[Claim]:
     for case, group in audit.groupby("case", sort=False) if len(audit) else ():
         evolved, standard = group[group["suite"] == "evolved"], group[group["suite"] != "evolved"]
         trained, unseen, null = (evolved[name].mean() for name in ("training_d", "distance", "null_distance"))
@@ -38,7 +42,7 @@ def _audit(audit: pd.DataFrame) -> Iterator[Claim]:
             f"{case}: is any difference left?",
             "",
             f"{count} functions differ",
-            "yes" if evolved["different"].mean() > 0.5 else "on few",
+            f"{'yes' if evolved['different'].mean() > 0.5 else 'on few'}. {rests[str(case), 'paper', 'differ']}",
         )
         best, beat = (
             standard.loc[standard["distance"].idxmax()],
@@ -49,6 +53,8 @@ def _audit(audit: pd.DataFrame) -> Iterator[Claim]:
             f"{best['distance']:.2f} ({best['suite']} {best['function']})"
         )
         verdict = f"{'yes' if unseen > standard['distance'].mean() else 'no'} on average; {beat:.0%} beat the best"
+        if (other := evolved["boundary_effect"].astype(float)).notna().any():
+            verdict += f". {evolved['boundary_change'].iloc[0].capitalize()}, their mean d is {other.mean():.2f}"
         yield Claim(f"{case}: do evolved functions still beat the standard ones?", "", figures, verdict)
 
 
@@ -69,15 +75,16 @@ def _within(test: pd.DataFrame) -> Iterator[Claim]:
             )
 
 
-def _confirmed(confirmed: pd.DataFrame) -> Iterator[Claim]:
+def _confirmed(confirmed: pd.DataFrame, rests: Rests) -> Iterator[Claim]:
     for best, group in search_groups(confirmed):
         figures = (
             f"best {effect_text(best)}; CEC2005 {effect_text(best, 'cec2005_')}; SBOX-COST {effect_text(best, 'sbox_')}"
         )
         cec, sbox = ((group["different"] & group[f"beats_{suite}"]).sum() for suite in ("cec2005", "sbox"))
         verdict = f"of {len(group)}, {cec} beat all of CEC2005 and {sbox} all of SBOX-COST"
+        verdict += f". {rests[best['case'], best['kind'], best['goal']]}"
         yield Claim(
-            f"{best['case']}, {goal_text(best)}, {best['dim']}-D: do confirmed functions beat the standard ones?",
+            f"{best['case']}, {best['kind']}, {goal_text(best)}: do confirmed functions beat the standard ones?",
             "",
             figures,
             verdict,
@@ -87,6 +94,11 @@ def _confirmed(confirmed: pd.DataFrame) -> Iterator[Claim]:
 def unseen_section(audit: pd.DataFrame, test: pd.DataFrame, confirmed: pd.DataFrame) -> str:
     about = (
         "These questions are ours. The paper's protocol is unchanged, and its functions are measured again on "
-        "seeds that no search saw."
+        "seeds that no search saw. A function rests on something if changing that takes half of its size."
     )
-    return section("Past the paper", about, [*_audit(audit), *_within(test), *_confirmed(confirmed)], with_paper=False)
+    rests = {
+        (first["case"], first["kind"], first["goal"]): rests_text(group, measure)
+        for first, measure, group in findings(remains_frame(audit, confirmed))
+    }
+    claims = [*_audit(audit, rests), *_within(test), *_confirmed(confirmed, rests)]
+    return section("Past the paper", about, claims, with_paper=False)

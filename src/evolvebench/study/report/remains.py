@@ -1,0 +1,104 @@
+"""Each finding beside what is left of it under another boundary rule and under a large shift, for both protocols."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from evolvebench.experiment.figures import Measure
+from evolvebench.report.canvas import COLOURS, grid, label
+from evolvebench.report.table import Table
+from evolvebench.report.text import number
+from evolvebench.search.goals import goals_named
+from evolvebench.study.audit.checks import Remains
+from evolvebench.study.audit.records import Audited
+from evolvebench.study.confirm.records import Confirmed
+from evolvebench.study.confirm.tables import goal_text
+from evolvebench.study.names import function_name
+from evolvebench.study.stored import Labels
+
+_COLUMNS = ["name", "case", "kind", "goal", "dim", "winner", "effect", "different", "edge_first", "edge_second"]
+_CHANGES = ("boundary", "large_shift")
+_ACROSS = 6
+
+
+def checks_frame(audits: list[Audited], searches: list[Confirmed], labels: Labels) -> pd.DataFrame:
+    """Every check of every function."""
+    named = [(function_name(labels, part.case, row.run), row.checks) for part in audits for row in part.rows]
+    named += [(search.name, search.function.checks) for search in searches]
+    rows = [{"name": name, **dict(check)} for name, checks in named for check in checks]
+    return pd.DataFrame(rows).dropna(axis=1, how="all")
+
+
+def remains_frame(audit: pd.DataFrame, confirmed: pd.DataFrame) -> pd.DataFrame:
+    """The paper protocol's functions have the kind `paper`. The control has no finding, and no checks."""
+    paper = audit[audit["large_shift_change"].notna()] if len(audit) else audit
+    if len(paper):
+        paper = paper.assign(name=paper["function"], kind="paper", goal="differ", effect=paper["distance"])
+    return pd.concat([paper, confirmed]).reindex(columns=[*_COLUMNS, *Remains._fields])
+
+
+def findings(remains: pd.DataFrame) -> Iterator[tuple[pd.Series, Measure, pd.DataFrame]]:
+    """The functions with one case, kind and goal, after the first of them and their measure."""
+    for (_, _, goal), group in remains.groupby(["case", "kind", "goal"], sort=False):
+        yield group.iloc[0], goals_named(str(goal), 2)[0].measure, group
+
+
+def causes(group: pd.DataFrame) -> str:
+    counts = Counter(cause for text in group["rests_on"] if text for cause in text.split("; "))
+    return "; ".join(f"{cause} ({count} of {len(group)})" for cause, count in counts.most_common())
+
+
+def _left(group: pd.DataFrame, change: str) -> tuple[str, str] | None:
+    """The change in words, and the median under it."""
+    made = group[group[f"{change}_effect"].notna()]
+    return (made[f"{change}_change"].iloc[0], number(made[f"{change}_effect"].median())) if len(made) else None
+
+
+def rests_text(group: pd.DataFrame, measure: Measure) -> str:
+    """What a group's finding rests on, with its figures."""
+    left = ", ".join(f"{pair[1]} {pair[0]}" for change in _CHANGES if (pair := _left(group, change)))
+    rests = f"It rests on {causes(group)}" if causes(group) else "No check shows an accident behind it"
+    return f"{rests}: the median {measure.label} is {number(group['effect'].median())} as found, {left}"
+
+
+def remains_table(remains: pd.DataFrame) -> Table:
+    rows = [
+        [
+            *(first["case"], first["kind"], goal_text(first), len(group), number(group["effect"].median())),
+            *(f"{pair[1]} {pair[0]}" if (pair := _left(group, change)) else "" for change in _CHANGES),
+            ", ".join(f"{group[f'edge_{side}'].median():.0%}" for side in ("first", "second")),
+            causes(group),
+        ]
+        for first, _, group in findings(remains)
+    ]
+    caption = (
+        "Each finding, and what is left of it: the median d, or win rate, of its functions on unseen runs. On the edge "
+        "is the share of each side's best points that lie on a bound. A function rests on what a check changes if that "
+        "takes half of its size. The boundary check does not apply where the rule is all that the two differ in."
+    )
+    header = ["Case", "Searches", "Goal", "Functions", "Found", "Other rule", "Large shift", "On the edge", "Rests on"]
+    return Table(caption, header, rows)
+
+
+def remains_figure(remains: pd.DataFrame) -> Figure:
+    groups = sorted(findings(remains), key=lambda finding: finding[1].nothing)
+    columns = min(max(len(groups), 1), _ACROSS)
+    figure, panels = grid(-(-max(len(groups), 1) // columns), columns, max(2.5, 7 / columns), 2.6)
+    for axes in panels.flat[len(groups) :]:
+        axes.set_axis_off()
+    for axes, (first, measure, group) in zip(panels.flat, groups, strict=False):
+        # The finding stands in the middle, since each change is made to it alone.
+        effects = group[["boundary_effect", "effect", "large_shift_effect"]].to_numpy(float).T
+        axes.plot(effects, "o-", color=COLOURS[0], alpha=0.35, linewidth=0.7, markersize=3)
+        axes.plot(np.median(effects, axis=1), "_", color=COLOURS[1], markersize=20, markeredgewidth=2)
+        axes.axhline(measure.nothing, color=COLOURS[-1], linewidth=0.7, linestyle=":")
+        rule, shift = ((_left(group, change) or ["no other rule"])[0].removeprefix("with a ") for change in _CHANGES)
+        axes.set_xticks(range(3), [rule.replace(" ", "\n", 1), "as\nfound", shift.replace(" ", "\n", 1)])
+        axes.set(xlim=(-0.4, 2.4), ylim=(0, measure.highest and 1.03 * measure.highest), ylabel=measure.label)
+        kind = f"{first['dim']:.0f}-D, {goal_text(first)}" if pd.notna(first["winner"]) else first["kind"]
+        axes.set_title(f"{label(first['case'])}\n{label(kind)}")
+    figure.suptitle("Each line is one function on unseen runs, and each bar a median")
+    return figure
