@@ -15,13 +15,14 @@ include: "workflow/rules/evolve.smk"
 include: "workflow/rules/validate.smk"
 include: "workflow/rules/audit.smk"
 include: "workflow/rules/confirm.smk"
+include: "workflow/rules/landscapes.smk"
 include: "workflow/rules/boundary.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/snapshot.smk"
 
 
 rule all:
-    """Both papers, the audit, the confirmed searches and claims.md."""
+    """Both papers, the audit, the confirmed searches, the landscapes and claims.md."""
     default_target: True
     input:
         STAGE_FILES["report"],
@@ -45,6 +46,12 @@ rule confirmed:
     """The searches of the confirmed protocol."""
     input:
         CONFIRMED_OUTPUTS,
+
+
+rule landscapes:
+    """The searches for landscapes, beside the best standard functions."""
+    input:
+        LANDSCAPE_OUTPUTS,
 
 
 rule boundary:

@@ -7,7 +7,7 @@ cases:
     position: 1
     optimizers: ["de:F=0.5", "de:F=0.3"]
     released_optimizers: ["de:F=0.5,variant=released", "de:F=0.3,variant=released"]
-    confirmed: [differ, differ_mirrored, wins, wins_10d]
+    confirmed: [differ, differ_mirrored, wins, wins_10d, landscapes, landscapes_10d]
   shade_cma:
     position: 2
     optimizers: ["shade:variant=released", "cma_es"]
@@ -16,7 +16,7 @@ cases:
     position: 3
     optimizers: ["shade", "cma_es"]
     test_optimizers: ["shade:population=100,H=100", "cma_es:population=200"]
-    confirmed: [differ, differ_mirrored, wins, wins_10d]
+    confirmed: [differ, differ_mirrored, wins, wins_10d, landscapes, landscapes_10d]
     work: {differ: 1800000, wins: 600000, wins_10d: 40000}
   saturate_mirror:
     position: 4
@@ -73,6 +73,8 @@ confirmed:
     differ_mirrored: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000, boundary: mirror, shift: 1}
     wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1200000}
     wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 70000}
+    landscapes: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 2, budget: 500, work: 150000}
+    landscapes_10d: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 10, budget: 2000, work: 15000}
 
 boundary:
   engine: evolvebench

@@ -4,7 +4,7 @@ name: quick
 
 cases:
   de: {confirmed: [differ, differ_mirrored, wins]}
-  shade_cma_textbook: {confirmed: [differ], work: {differ: 15000}}
+  shade_cma_textbook: {confirmed: [differ, landscapes], work: {differ: 15000}}
   saturate_mirror: {confirmed: [differ_few]}
 
 gp: {runs: 2, generations: 30, fill: 40}
@@ -19,5 +19,6 @@ confirmed:
     differ_few: {count: 1, work: 15000}
     differ_mirrored: {count: 1, work: 15000}
     wins: {goals: [first-wins], count: 1, work: 15000}
+    landscapes: {count: 1, work: 4000}
 
 boundary: {functions: [5, 13], instances: [1, 2, 3, 4], dims: [5], budget_per_dim: 400, window: 500}

@@ -29,6 +29,8 @@ def measured_jobs() -> Jobs:
                 return [f"data/archives/{case}/{run}.json.gz"]
             case ["confirmed", *rest]:
                 return [f"data/searches/{'/'.join(rest)}.json.gz"]
+            case ["landscapes", "explained", *_]:
+                return [name.replace("explained", "searches", 1)]
             case ["audit", case]:
                 return of[f"data/archives/{case}"]
         return []

@@ -1,7 +1,7 @@
 # The smallest study that has every rule. It goes on top of config/quick.yaml.
 name: tiny
 cases:
-  de: {confirmed: [differ]}
+  de: {confirmed: [differ, landscapes]}
   shade_cma_textbook: null
   saturate_mirror: null
 gp: {runs: 2, generations: 6, population: 20, fill: 10}
@@ -13,4 +13,5 @@ audit: {runs: 16}
 confirmed:
   searches:
     differ: {work: 500}
+    landscapes: {goals: [first-wins], work: 500}
 boundary: {instances: [1, 2], budget_per_dim: 40, window: 100}

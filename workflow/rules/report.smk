@@ -29,6 +29,7 @@ rule remains:
         audits=AUDITED,
         baselines=JUDGED_BASELINES,
         searches=CONFIRMED,
+        landscapes=LANDSCAPES,
     output:
         checks=f"{OUT}/tables/checks.csv",
         csv=f"{OUT}/tables/remains.csv",

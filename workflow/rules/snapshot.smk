@@ -6,11 +6,13 @@ STAGE_FILES = {
     "validate": TRAINED + RELEASED + TESTED,
     "audit": CONTROL_ARCHIVES + AUDITED + JUDGED_BASELINES,
     "confirm": paths(SEARCH, study.search_jobs()) + CONFIRMED,
+    "landscapes": paths(LANDSCAPE_SEARCH, study.search_jobs("landscapes")) + LANDSCAPES + RIVALS,
     "boundary": [*BOUNDARY_RUNS, *rules.shared_starts.output],
     "report": [
         *PAPER_OUTPUTS,
         *AUDIT_OUTPUTS,
         *CONFIRMED_OUTPUTS,
+        *LANDSCAPE_OUTPUTS,
         *BOUNDARY_OUTPUTS,
         *rules.functions.output,
         *rules.remains.output,

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Collection, Mapping
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, ValidationError, model_validator
 
@@ -176,8 +176,15 @@ class Kind(Place):
     goals: Some[Annotated[str, _member(_GOALS)]] = _key(f"What to search for, of {', '.join(_GOALS)}.")
     count: Whole = _key("Searches for each goal. 0 skips them.", 0, 1000)
     work: Work = _key("Runs of each optimizer that one search may spend.")
+    space: Literal["formulas", "landscapes"] = _key("Landscapes have a stage of their own.", default="formulas")
     boundary: Annotated[str, _member(STRATEGIES)] | None = _key("A boundary rule for both optimizers.", default=None)
     shift: Real | None = _key("The shift of the search and its report, in place of audit.shift.", 0, 5, default=None)
+
+    @model_validator(mode="after")
+    def _fits_its_space(self) -> Self:
+        if self.space == "landscapes" and ("differ" in self.goals or self.shift is not None):
+            raise ValueError("The study searches landscapes for wins alone, and they take no shift")
+        return self
 
 
 class Confirmed(Section):

@@ -13,6 +13,7 @@ from evolvebench.study.boundary.records import BoundarySettings, SharedSettings
 from evolvebench.study.config import Config, Kind, Place
 from evolvebench.study.confirm.records import ConfirmSettings, SearchSettings
 from evolvebench.study.evolve.records import GpLayout, GpSettings, Protocol, Rates
+from evolvebench.study.landscapes.records import RivalSettings
 from evolvebench.study.pair import Pair
 from evolvebench.study.stored import Labels, Layout
 from evolvebench.study.validate.records import PhaseSettings, TableLayout, TrainSettings
@@ -21,6 +22,7 @@ CONTROL = "control"
 _TESTS_IN_A_JOB = 4
 _FIGURES = (
     *("all", "tuning", "gallery", "audit", "headline", "remains", "confirmed_archives", "confirmed_gallery"),
+    *("landscape_gallery", "landscape_ablations", "landscape_sweeps"),
     *(f"figure{number}" for number in range(1, 8)),
     *(f"boundary_figure{number}" for number in range(1, 10)),
 )
@@ -202,16 +204,17 @@ class Study:
             settings.other_optimizers = self.optimizers(self.config.audit.case)
         return settings
 
-    def kinds(self, case: str) -> dict[str, Kind]:
-        """The kinds of confirmed search that a case asks for."""
+    def kinds(self, case: str, space: str | None = None) -> dict[str, Kind]:
+        """The kinds of confirmed search that a case asks for, in one space or in any."""
         known = self.config.confirmed.searches
-        return {name: known[choice(f"cases.{case}.confirmed", name, known)] for name in self.cases[case].confirmed}
+        names = [choice(f"cases.{case}.confirmed", name, known) for name in self.cases[case].confirmed]
+        return {name: known[name] for name in names if space in (None, known[name].space)}
 
-    def search_jobs(self) -> list[SearchJob]:
+    def search_jobs(self, space: str = "formulas") -> list[SearchJob]:
         return [
             SearchJob(case, name, goal, run)
             for case in self.cases
-            for name, kind in self.kinds(case).items()
+            for name, kind in self.kinds(case, space).items()
             for goal, run in itertools.product(kind.goals, range(1, kind.count + 1))
         ]
 
@@ -235,11 +238,16 @@ class Study:
         search = dict(self.search(case, kind, goal, run))
         return ConfirmSettings(**search, report_seed=self.config.seed, runs=self.config.audit.runs)
 
+    def rivals(self, case: str, kind: str, goal: str) -> RivalSettings:
+        search = self.search(case, kind, goal, 1).model_dump(include={"kind", "goal", "work", *Pair.model_fields})
+        return RivalSettings(**search, seed=self.config.seed, runs=self.config.audit.runs)
+
     def baseline_jobs(self) -> list[BaselineJob]:
         """The baseline functions are judged wherever evolved ones are."""
         places = [(case, self.config.training, "") for case in self.paper_cases]
         for case in self.cases:
-            places += [(case, kind, f"-{kind.boundary}" * bool(kind.boundary)) for kind in self.kinds(case).values()]
+            kinds = self.kinds(case, "formulas").values()
+            places += [(case, kind, f"-{kind.boundary}" * bool(kind.boundary)) for kind in kinds]
         jobs = (BaselineJob(case, at.dim, at.budget, suite, rule) for case, at, rule in places for suite in self.suites)
         return list(dict.fromkeys(jobs))
 

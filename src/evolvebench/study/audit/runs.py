@@ -4,6 +4,7 @@ from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.checks import CHECKS, Subject
 from evolvebench.experiment.figures import Figures
 from evolvebench.experiment.observe import REPORT
+from evolvebench.measures.inference import ALPHA
 from evolvebench.optimizers.runner import Runner
 from evolvebench.pipeline.confirm import explain
 from evolvebench.pipeline.findings import CheckResult
@@ -24,7 +25,7 @@ def _checks(settings: AuditSettings, spec: str, found: Figures) -> list[CheckRes
 
 
 def audit_evolved(settings: AuditSettings, runs: list[GpRun], progress: Progress) -> Audited:
-    """With and without the shift, and under every check. The control's functions get its real pair instead."""
+    """With and without the shift, and a finding under every check. The control gets its real pair instead."""
     rows = []
     for done, run in enumerate(runs, 1):
         spec = run.best.expression
@@ -32,7 +33,7 @@ def audit_evolved(settings: AuditSettings, runs: list[GpRun], progress: Progress
         if settings.other_optimizers:
             other = settings.model_copy(update={"optimizers": settings.other_optimizers})
             row.other_pair = judged(other, spec, settings.shift)
-        else:
+        elif row.shifted.distance_p < ALPHA:
             row.checks = _checks(settings, spec, row.shifted)
         rows.append(row)
         progress(done / len(runs), f"run {run.run}")

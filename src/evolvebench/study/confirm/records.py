@@ -1,6 +1,7 @@
 """What the jobs of this stage are told, and what they store."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from evolvebench.core.files import Model
 from evolvebench.pipeline.findings import CheckResult, Description, Judgement
@@ -55,9 +56,12 @@ class Confirmed(Searched):
     function: Function
 
 
-def grouped(searches: list[Confirmed]) -> list[list[Confirmed]]:
+_Search = TypeVar("_Search", bound=Origin)
+
+
+def grouped(searches: list[_Search]) -> list[list[_Search]]:
     """Searches that differ only in their seed."""
-    groups: dict[tuple[str, str, str], list[Confirmed]] = {}
+    groups: dict[tuple[str, str, str], list[_Search]] = {}
     for search in searches:
         groups.setdefault((search.case, search.kind, search.goal), []).append(search)
     return list(groups.values())

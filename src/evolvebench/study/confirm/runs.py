@@ -4,15 +4,18 @@ from evolvebench.core.errors import InputError
 from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.checks import CHECKS
 from evolvebench.experiment.observe import REPORT
+from evolvebench.measures.inference import ALPHA
 from evolvebench.optimizers.runner import Runner
 from evolvebench.pipeline.steps import Pipeline
 from evolvebench.search.map_elites import State
 from evolvebench.search.spaces.base import Space
+from evolvebench.search.spaces.formulas import FormulaSpace
 from evolvebench.study.confirm.records import Confirmed, ConfirmSettings, Function, Searched
 from evolvebench.study.confirm.search import space_and_goal
 
 
-def confirmed(settings: ConfirmSettings, kind: type[Space], searched: Searched) -> Confirmed:
+def pipeline(settings: ConfirmSettings, kind: type[Space]) -> tuple[Pipeline, Seeds]:
+    """The steps, with every check, and the seeds that report."""
     space, goal = space_and_goal(settings, kind)
     steps = Pipeline(
         task=settings.task(settings.shift),
@@ -23,14 +26,22 @@ def confirmed(settings: ConfirmSettings, kind: type[Space], searched: Searched) 
         checks=list(CHECKS.values()),
         runner=Runner(),
     )
-    state, seeds = State.restored(searched, space.parse), Seeds(settings.report_seed, REPORT, settings.runs)
+    return steps, Seeds(settings.report_seed, REPORT, settings.runs)
+
+
+def chosen_function(steps: Pipeline, seeds: Seeds, searched: Searched) -> Function:
+    """One that is not significant is no finding, and gets no checks."""
+    state = State.restored(searched, steps.space.parse)
     if not (chosen := steps.choose(state, 1)):
-        raise InputError(f"The search found no {space.noun} that is finite in the box. Change the primitives.")
+        raise InputError(f"The search found no {steps.space.noun} that can be a finalist. Give it more work.")
     found = steps.confirm(chosen[0], seeds)
-    function = Function(
-        **steps.describe(chosen[0], settings.seed).model_dump(),
+    return Function(
+        **steps.describe(chosen[0], steps.seed).model_dump(),
         **found.model_dump(),
-        checks=list(steps.explain(chosen[0], found, seeds)),
+        checks=list(steps.explain(chosen[0], found, seeds)) if found.p < ALPHA else [],
         search_effect=steps.searcher.ranked(state.archive)[0].notes["effect"],
     )
-    return Confirmed(**dict(searched), function=function)
+
+
+def confirmed(settings: ConfirmSettings, searched: Searched) -> Confirmed:
+    return Confirmed(**dict(searched), function=chosen_function(*pipeline(settings, FormulaSpace), searched))

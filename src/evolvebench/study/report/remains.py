@@ -1,9 +1,8 @@
 """Each finding beside what is left of it under another boundary rule and under a large shift, for both protocols."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -16,6 +15,7 @@ from evolvebench.study.audit.checks import Remains
 from evolvebench.study.audit.records import Audited
 from evolvebench.study.confirm.records import Confirmed
 from evolvebench.study.confirm.tables import goal_text
+from evolvebench.study.landscapes.records import Explained
 from evolvebench.study.names import function_name
 from evolvebench.study.stored import Labels
 
@@ -24,7 +24,7 @@ _CHANGES = ("boundary", "large_shift")
 _ACROSS = 6
 
 
-def checks_frame(audits: list[Audited], searches: list[Confirmed], labels: Labels) -> pd.DataFrame:
+def checks_frame(audits: list[Audited], searches: Sequence[Confirmed | Explained], labels: Labels) -> pd.DataFrame:
     """Every check of every function."""
     named = [(function_name(labels, part.case, row.run), row.checks) for part in audits for row in part.rows]
     named += [(search.name, search.function.checks) for search in searches]
@@ -34,7 +34,7 @@ def checks_frame(audits: list[Audited], searches: list[Confirmed], labels: Label
 
 def remains_frame(audit: pd.DataFrame, confirmed: pd.DataFrame) -> pd.DataFrame:
     """The paper protocol's functions have the kind `paper`. The control has no finding, and no checks."""
-    paper = audit[audit["large_shift_change"].notna()] if len(audit) else audit
+    paper = audit[(audit["suite"] == "evolved") & audit["other_pair_distance"].isna()] if len(audit) else audit
     if len(paper):
         paper = paper.assign(name=paper["function"], kind="paper", goal="differ", effect=paper["distance"])
     return pd.concat([paper, confirmed]).reindex(columns=[*_COLUMNS, *Remains._fields])
@@ -61,7 +61,8 @@ def rests_text(group: pd.DataFrame, measure: Measure) -> str:
     """What a group's finding rests on, with its figures."""
     left = ", ".join(f"{pair[1]} {pair[0]}" for change in _CHANGES if (pair := _left(group, change)))
     rests = f"It rests on {causes(group)}" if causes(group) else "No check shows an accident behind it"
-    return f"{rests}: the median {measure.label} is {number(group['effect'].median())} as found, {left}"
+    found = f"the median {measure.label} is {number(group['effect'].median())} as found"
+    return f"{rests}: {found}, {left}" if left else "None is significant, so none was checked"
 
 
 def remains_table(remains: pd.DataFrame) -> Table:
@@ -93,9 +94,9 @@ def remains_figure(remains: pd.DataFrame) -> Figure:
         # The finding stands in the middle, since each change is made to it alone.
         effects = group[["boundary_effect", "effect", "large_shift_effect"]].to_numpy(float).T
         axes.plot(effects, "o-", color=COLOURS[0], alpha=0.35, linewidth=0.7, markersize=3)
-        axes.plot(np.median(effects, axis=1), "_", color=COLOURS[1], markersize=20, markeredgewidth=2)
+        axes.plot(pd.DataFrame(effects).median(axis=1), "_", color=COLOURS[1], markersize=20, markeredgewidth=2)
         axes.axhline(measure.nothing, color=COLOURS[-1], linewidth=0.7, linestyle=":")
-        rule, shift = ((_left(group, change) or ["no other rule"])[0].removeprefix("with a ") for change in _CHANGES)
+        rule, shift = ((_left(group, change) or ["not checked"])[0].removeprefix("with a ") for change in _CHANGES)
         axes.set_xticks(range(3), [rule.replace(" ", "\n", 1), "as\nfound", shift.replace(" ", "\n", 1)])
         axes.set(xlim=(-0.4, 2.4), ylim=(0, measure.highest and 1.03 * measure.highest), ylabel=measure.label)
         kind = f"{first['dim']:.0f}-D, {goal_text(first)}" if pd.notna(first["winner"]) else first["kind"]

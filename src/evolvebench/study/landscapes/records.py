@@ -1,0 +1,36 @@
+"""What the jobs of this stage are told, and what they store. The searches are those of `confirm`, in another space."""
+
+from evolvebench.core.files import Model
+from evolvebench.pipeline.findings import Baseline, CheckResult, Explanation
+from evolvebench.study.confirm.records import Function, Origin
+from evolvebench.study.pair import Pair
+
+
+class Explained(Origin):
+    """A landscape that is not significant has no explanation."""
+
+    work: int
+    function: Function
+    explanation: Explanation | None
+
+
+class RivalSettings(Pair):
+    kind: str
+    goal: str
+    work: int
+    seed: int
+    runs: int
+
+
+class Rival(Baseline):
+    tried: int  # The functions that it was chosen from, and
+    work: int  # the runs of each optimizer that choosing took.
+    checks: list[CheckResult]
+
+
+class Rivals(Model):
+    case: str
+    kind: str
+    goal: str
+    bbob: Rival
+    mixture: Rival

@@ -1,0 +1,62 @@
+"""The best BBOB function and the best MA-BBOB mixture for a goal. Each pair of runs draws its own instance."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.checks import CHECKS, Subject
+from evolvebench.experiment.observe import REPORT
+from evolvebench.experiment.task import Task
+from evolvebench.optimizers.runner import Runner
+from evolvebench.pipeline.confirm import confirm, explain
+from evolvebench.problems.base import Problem
+from evolvebench.problems.bbob import INNER_OPTIMUM, Bbob, Mixtures
+from evolvebench.search.goals import Goal, goals_named
+from evolvebench.search.landscapes.solves import Solves
+from evolvebench.study.landscapes.records import Rival, Rivals, RivalSettings
+
+Family = Callable[[Sequence[int]], Problem]
+_LADDER = (8, 32, 128, 512)  # A quarter of the mixtures reach the next rung, so each rung costs the same.
+_MOST_MIXTURES = 200_000
+
+
+def race(
+    task: Task, goal: Goal, family: Family, numbers: Sequence[int], ladder: Sequence[int], seed: int
+) -> tuple[int, int]:
+    """Successive halving, on seeds of its own. It gives the winner, and the runs that each optimizer made.
+
+    Functions climb by the search's score, which has a slope where nobody solves yet. The margin itself picks the last.
+    """
+    racers, evidence, runs, work = np.array(numbers), np.zeros((len(numbers), 1)), 0, 0
+    for rung, count in enumerate(ladder):
+        seeds = Seeds(seed, f"choose/rivals/{rung}", count, shared=True)
+        evidence = evidence + goal.evidence(task, family(racers.tolist()), seeds, Runner())
+        runs, work = runs + count, work + count * len(racers)
+        if rung + 1 == len(ladder) or len(racers) <= 2:
+            break
+        going = np.argsort(-goal.score(evidence / runs), kind="stable")[: math.ceil(len(racers) / 4)]
+        racers, evidence = racers[going], evidence[going]
+    return int(racers[goal.effect(task, evidence / runs).argmax()]), work
+
+
+def rivals(settings: RivalSettings) -> Rivals:
+    """The mixtures get the runs of one search."""
+    task, (goal,) = settings.task(), goals_named(settings.goal, 2, Solves)
+    seeds, runner = Seeds(settings.seed, REPORT, settings.runs), Runner()
+
+    def best(family: Family, numbers: Sequence[int], ladder: Sequence[int]) -> Rival:
+        number, work = race(task, goal, family, numbers, ladder, settings.seed)
+        found = confirm(task, goal, function := family([number]), seeds, runner, null=False)
+        subject = Subject(task, lambda task: function, seeds.seed, runner, goal.measure)
+        checks = list(explain(subject, goal, found, [CHECKS["boundary"]], seeds))
+        return Rival(problem=function.name, tried=len(numbers), work=work, checks=checks, **found.model_dump())
+
+    count = min(math.ceil(settings.work / len(_LADDER) / _LADDER[0]), _MOST_MIXTURES)
+    return Rivals(
+        **settings.model_dump(include={"case", "kind", "goal"}),
+        bbob=best(partial(Bbob, dim=task.dim), INNER_OPTIMUM, (settings.runs // 8, settings.runs // 2)),
+        mixture=best(partial(Mixtures, dim=task.dim), range(1, count + 1), _LADDER),
+    )
