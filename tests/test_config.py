@@ -43,6 +43,20 @@ def test_a_new_descriptor_needs_no_edit_of_the_schema(monkeypatch):
     assert study("confirmed: {descriptors: [new]}").config.confirmed.descriptors == ["new"]
 
 
+def test_the_quick_config_of_release_0_1_0_still_asks_for_small_jobs_alone():
+    old = study((ROOT / "tests/data/format1/quick.yaml").read_text())
+    assert {old.search(*job).work for job in old.search_jobs()} == {15_000}
+    assert not old.search_jobs("landscapes")
+
+
+def test_a_kind_of_search_sets_the_rule_on_both_sides_and_on_its_baselines():
+    full = study()
+    search = full.search("shade_cma_textbook", "differ_mirrored", "differ", 1)
+    assert (search.optimizers, search.shift) == (["shade:boundary=mirror", "cma_es:boundary=mirror"], 1)
+    job = next(job for job in full.baseline_jobs() if job.boundary)
+    assert full.judge_baselines(*job).optimizers == ["de:F=0.5,boundary=mirror", "de:F=0.3,boundary=mirror"]
+
+
 def test_numbers_as_people_write_them():
     config = study("{landscape: {epsilon: 1e-3}, test: {budget: 1e5}, gp: {population: '10', pooled: 'False'}}").config
     assert (config.landscape.epsilon, config.test.budget) == (0.001, 100_000)
@@ -72,6 +86,9 @@ def test_numbers_as_people_write_them():
         ("confirmed: {searches: {wins: {goals: [each-wins]}}}", "searches.wins.goals.0"),
         ("boundary: {functions: [1, 2]}", "lacks 5 or 13"),
         ("tuning: {fills: [5, 5]}", "twice"),
+        ("confirmed: {searches: {landscapes: {goals: [differ]}}}", "for wins alone"),
+        ("confirmed: {searches: {differ_mirrored: {boundary: miror}}}", "Did you mean 'mirror'"),
+        ("cases: {saturate_mirror: {confirmed: [differ_mirrored]}}", "boundary is set twice"),
         ("cases: {de: null}", "tuning.case"),
         ("test: {budget: 150}", "at least the population"),
         ("test: {dim: 7}", "CEC2005 is defined for"),

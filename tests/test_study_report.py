@@ -78,6 +78,6 @@ def test_the_final_ecdf_with_and_without_the_runs_that_were_never_feasible():
     rows = [(20, 200_000, f, i, i > 2, 0.0 if i > 2 else 0.26) for f in range(1, 25) for i in range(1, 5)]
     runs = pd.DataFrame(rows, columns=["dim", "budget", "function", "instance", "never_feasible", "final"])
     everything, logged, shared = final_ecdf_claims(runs, runs)
-    assert (everything.ours[:5], everything.verdict) == ("0.130", "differs")
+    assert (everything.ours[:5], everything.verdict) == ("0.130", "cannot tell")
     assert (logged.ours, logged.verdict) == ("0.260 over 48 runs", "the authors' figure lies between our two")
     assert shared.ours.endswith(f"{stats.sem([0, 0, 0.26, 0.26]):.3f}")

@@ -135,7 +135,10 @@ def final_ecdf_claims(runs: pd.DataFrame, shared: pd.DataFrame) -> Iterator[Clai
     logged = runs[~runs["never_feasible"]]
     mean, half = mean_with_margin(runs["final"], runs["function"])
     figures = f"{mean:.3f} ± {half:.3f} over all {len(runs)} runs"
-    difference = theirs and Difference(mean - theirs, mean - half - theirs, mean + half - theirs)
+    starts = shared.groupby("instance")["final"].mean()
+    deviation = starts.std() / np.sqrt(len(starts))
+    doubt = float(np.hypot(half, 1.96 * deviation))  # The authors' figure is noisy too.
+    difference = theirs and Difference(mean - theirs, mean - doubt - theirs, mean + doubt - theirs)
     yield Claim(about, paper, figures, agreement(difference, _ALIKE) if difference else UNDECIDED)
     if len(logged):
         between = theirs and mean < theirs < logged["final"].mean()
@@ -145,8 +148,6 @@ def final_ecdf_claims(runs: pd.DataFrame, shared: pd.DataFrame) -> Iterator[Clai
             f"{logged['final'].mean():.3f} over {len(logged)} runs",
             "the authors' figure lies between our two" if between else UNDECIDED,
         )
-    starts = shared.groupby("instance")["final"].mean()
-    deviation = starts.std() / np.sqrt(len(starts))
     yield Claim(
         f"{about}, with {len(starts)} starts that all functions share",
         paper,
