@@ -3,7 +3,10 @@ from functools import partial
 import pandas as pd
 import pytest
 
-from evolvebench import compare
+from evolvebench.problems.catalog import problem
+from evolvebench.experiment.assess import assess
+from evolvebench.experiment.observe import REPORT, observe
+from evolvebench.optimizers.runner import Runner
 from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
@@ -18,8 +21,9 @@ def test_a_row_of_landscapes_csv_gives_its_margin_again(finished_study):
     out = finished_study / "results/tiny"
     (row,) = pd.read_csv(out / "landscapes.csv").to_dict("records")
     assert (row["case"], row["goal"], row["dim"], row["budget"]) == ("de", "first-wins", 2, 500)
-    again = compare(row["winner"], row["rival"], row["expression"], runs=row["runs"], jobs=1, quiet=True).rows[0]
-    assert [again[name] for name in ("margin", "solved_first")] == pytest.approx([row["margin"], row["solved_first"]])
+    task = Task([optimizer(row["winner"]), optimizer(row["rival"])])
+    again = assess(observe(task, problem(row["expression"], 2), Seeds(0, REPORT, row["runs"]), Runner()))
+    assert (again.margin, again.solved_first) == pytest.approx((row["margin"], row["solved_first"]))
     assert "landscape:" not in (out / "functions.csv").read_text()
 
 

@@ -105,14 +105,14 @@ def test_a_truncated_file_is_named_and_gives_no_table(study):
 
 def test_a_data_file_or_a_template_reruns_what_reads_it(study):
     edit(study / "src/evolvebench/report/templates/functions.py.j2", "import numpy", "import  numpy")
-    assert planned(study) == {"functions"}
+    assert planned(study) == {"functions", "landscape_tables"}
     edit(study / "src/evolvebench/study/data/published_tables.csv", "5.412", "5.413")
-    assert planned(study) == UNSEEN | {"functions", "train_tables", "test_tables"}
+    assert planned(study) == UNSEEN | {"functions", "landscape_tables", "train_tables", "test_tables"}
 
 
 def test_a_check_reruns_no_search(study):
     edit(study / "src/evolvebench/experiment/checks.py", "NUDGE = 0.02", "NUDGE = 0.03")
-    assert {job.split("/")[0] for job in planned(study)} & {"search", "confirm", "evolve"} == {"confirm"}
+    assert {job.split("/")[0] for job in planned(study)} & {"search", "search_landscapes", "confirm"} == {"confirm"}
 
 
 def test_a_name_that_looks_like_a_number_stays_as_it_was_typed(study):
