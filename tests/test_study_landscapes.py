@@ -3,14 +3,14 @@ from functools import partial
 import pandas as pd
 import pytest
 
-from evolvebench.problems.catalog import problem
+from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.assess import assess
 from evolvebench.experiment.observe import REPORT, observe
-from evolvebench.optimizers.runner import Runner
-from evolvebench.core.seeds import Seeds
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
+from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.bbob import Bbob
+from evolvebench.problems.catalog import problem
 from evolvebench.search.landscapes.solves import Solves
 from evolvebench.study.landscapes.records import Rivals
 from evolvebench.study.landscapes.rivals import race

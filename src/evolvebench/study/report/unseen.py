@@ -54,7 +54,9 @@ def _audit(audit: pd.DataFrame, rests: Rests) -> Iterator[Claim]:
         )
         verdict = f"{'yes' if unseen > standard['distance'].mean() else 'no'} on average; {beat:.0%} beat the best"
         if (other := evolved["boundary_effect"].astype(float)).notna().any():
-            verdict += f". {evolved['boundary_change'].dropna().iloc[0].capitalize()}, their mean d is {other.mean():.2f}"
+            verdict += (
+                f". {evolved['boundary_change'].dropna().iloc[0].capitalize()}, their mean d is {other.mean():.2f}"
+            )
         yield Claim(f"{case}: do evolved functions still beat the standard ones?", "", figures, verdict)
 
 
