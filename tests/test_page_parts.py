@@ -15,7 +15,7 @@ def test_every_axis_has_a_few_distinct_ticks_within_its_range(log):
         centre, spread = 10.0 ** generator.uniform((-12, -12), (12, 9))
         axis = svg.Axis.around("", [centre, centre * (1 + spread), None, np.inf, np.nan], log)
         values, texts = zip(*axis.ticks(), strict=True)
-        assert 2 <= len(set(values)) == len(texts) <= 7
+        assert 2 <= len(set(values)) == len(set(texts)) <= 7
         assert axis.low * (1 - 1e-8) <= min(values) < max(values) <= axis.high * (1 + 1e-8)
 
 

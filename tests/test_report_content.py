@@ -2,12 +2,14 @@
 
 import html
 import io
+import json
 import re
 import shlex
 from base64 import b64decode
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from helpers import ROOT
 from PIL import Image
 
@@ -113,6 +115,11 @@ def test_a_map_has_x1_upward_and_follows_ranks_alone():
     assert url == map_url(evolvebench.problem("exp(9 * x1)", 2))
 
 
+def test_a_plateau_does_not_hide_the_basins_in_it():
+    values = np.concatenate([[0, 1, 2], np.full(10_000, 3.0)])
+    assert terrain.bands(values)[:4].tolist() == [0, 0, 0, 1]
+
+
 @pytest.mark.parametrize("expression", ["neg(mul(x0, sin(x1)))", "landscape:cone(rotate(stretch(z, 30)))"])
 def test_the_code_to_copy_runs_and_agrees(old, expression):
     row = old.finalists[0].model_copy(update={"expression": expression, "dim": 3, "lower": -2.0, "upper": 7.0})
@@ -122,9 +129,9 @@ def test_the_code_to_copy_runs_and_agrees(old, expression):
     exec(numpy_only, alone)
     points = np.random.default_rng(0).uniform(-2, 7, (9, 3))
     assert alone["make"]("f1", instance=int(card.is_landscape))(points) == pytest.approx(short["f"](points))
-    given = main.commands["compare"].make_context("compare", shlex.split(command)[2:]).params
-    assert (given["dim"], given["budget"], given["bounds"]) == (3, 500, (-2, 7))
-    assert (card.formula,) in given.values()
+    printed = CliRunner().invoke(main, [*shlex.split(command)[1:], "--runs", "4", "-j", "1", "--json"]).stdout
+    (again,) = evolvebench.compare("de", "cma_es", expression, dim=3, bounds=(-2, 7), shift=0.1, runs=4, jobs=1).rows
+    assert json.loads(printed)[0]["median_first"] == again["median_first"]
 
 
 def test_a_page_of_many_finalists_and_long_elites_stays_small(old):

@@ -29,8 +29,9 @@ def _style(side: int) -> dict[str, Any]:
 
 
 def _name(optimizer: str, width: int) -> str:
-    """Whole, on several lines if need be."""
-    return "\n".join(label(line, width) for line in textwrap.wrap(optimizer, width))
+    """Whole, on several lines if need be. It breaks between its settings where it can."""
+    lines = textwrap.wrap(optimizer.replace(",", ", "), width)
+    return "\n".join(label(line.replace(", ", ","), width) for line in lines)
 
 
 def add_legend(figure: Figure, names: Sequence[str]) -> None:

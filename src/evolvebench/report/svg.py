@@ -56,7 +56,9 @@ class Axis:
         return [(tick, self._text(tick)) for tick in _steps(self.low, self.high)]
 
     def _text(self, tick: float) -> str:
-        text = f"{100 * tick:.6g}%" if self.percent else f"{tick:,.10g}" if abs(tick) < 1e6 else f"{tick:.6g}"
+        text = f"{100 * tick:.6g}%" if self.percent else f"{tick:,.14g}"
+        if abs(tick) >= 1e6 and float(short := f"{tick:.2g}") == float(f"{tick:.14g}"):
+            text = short
         return text.replace("-", "\N{MINUS SIGN}")
 
 
@@ -110,7 +112,7 @@ class Frame:
             up = self.up(value)
             yield tick.format(left - 3, up, f"H{right if grid else left:g}", left - 5, up + 4, "end", text)
         ticks = self.x.ticks()
-        for value, text in ticks[:: 1 + (sum(len(text) + 1 for _, text in ticks) * 6.2 > self.span)]:
+        for value, text in ticks[:: math.ceil(sum(len(text) + 1 for _, text in ticks) * 6.2 / self.span)]:
             yield tick.format(self.across(value), bottom, "v4", self.across(value), bottom + 16, "middle", text)
         label = Markup('<text transform="translate({:g},{:g}) rotate({})" text-anchor="middle">{}</text>')
         yield label.format((left + right) / 2, bottom + 33, 0, self.x.label)

@@ -34,14 +34,13 @@ def plane(problem: Problem, size: int, view: Bounds | None = None) -> tuple[Arra
 
 
 def levels(values: Array) -> Array:
-    """The values that divide a map into bands. They follow the ranks, and lie closer where the function is low."""
+    """The values that divide a map into bands. They follow the ranks."""
     finite = values[np.isfinite(values)]
-    return (
-        np.unique(np.quantile(finite, np.linspace(0, 1, BANDS + 1) ** 2, method="nearest")) if finite.size else finite
-    )
+    shares = np.linspace(0, 1, BANDS + 1) ** 2  # Bands lie closer where the function is low.
+    return np.unique(np.quantile(finite, shares, method="nearest")) if finite.size else finite
 
 
 def bands(values: Array) -> Array:
     """Each value's band, from 0 for the lowest to 1 for the highest. NaN stays."""
-    steps = levels(values)[:-1]
-    return np.where(np.isnan(values), np.nan, np.searchsorted(steps, values) / max(len(steps), 1))
+    steps = levels(values)[1:]
+    return np.where(np.isnan(values), np.nan, np.searchsorted(steps, values, "right") / max(len(steps), 1))
