@@ -66,7 +66,9 @@ def test_the_pins_agree():
     assert pins(project["dependencies"]).keys() <= pins(pip["pip"]).keys()
 
 
-@pytest.mark.parametrize("module", ["problems.catalog", "api.comparison", "api.evolution", "api.benchmarks.command"])
+@pytest.mark.parametrize(
+    "module", ["problems.catalog", "api.comparison", "api.diagnosis", "api.evolution", "api.benchmarks.command"]
+)
 def test_the_examples_in_docstrings(module):
     outcome = doctest.testmod(importlib.import_module(f"evolvebench.{module}"))
     assert outcome.attempted

@@ -11,9 +11,13 @@ from helpers import ROOT
 import evolvebench
 from evolvebench.cli.main import main
 
-NAMES = "Benchmark benchmark Comparison Evolution InputError OptimizerError compare duel evolve problem"
+NAMES = """
+    Benchmark benchmark Comparison Diagnosis Evolution GuardError InputError OptimizerError
+    compare diagnose duel evolve problem
+"""
 ATTRIBUTES = {
-    "Comparison": "rows notes table plot",
+    "Comparison": "rows notes verdict table plot",
+    "Diagnosis": "rows defects notes versions out load table html",
     "Evolution": "record out load finding different notes rows check_rows archive_rows table checks archive plot html",
 }
 SEARCH = {
@@ -34,6 +38,7 @@ ARGUMENTS = {
             "quiet": False,
             "precision": 1e-8,
             "checks": False,
+            "fail_if": None,
         },
     ),
     "benchmark": (
@@ -43,6 +48,16 @@ ARGUMENTS = {
             **dict.fromkeys(["overwrite", "no_report", "quiet"], False),
             "seed": 0,
             "precision": 1e-8,
+        },
+    ),
+    "diagnose": (
+        "optimizer",
+        {
+            **dict.fromkeys(["runs", "check", "time_limit", "fail_if", "jobs", "out"]),
+            **dict.fromkeys(["overwrite", "no_report", "quiet"], False),
+            "dim": 6,
+            "budget": 1000,
+            "seed": 0,
         },
     ),
     "problem": ("spec dim noise", {"noise": True, "bounds": (-5.0, 5.0), "shift": 0.0, "instance": None}),
@@ -55,7 +70,8 @@ SEARCHING = (
 FLAGS = {
     "evolve": f"{SEARCHING} --goal --protocol --space",
     "duel": SEARCHING,
-    "compare": f"{RUNNING} --problem -p --json --checks",
+    "compare": f"{RUNNING} --problem -p --json --checks --fail-if",
+    "diagnose": "--dim --budget --runs --seed --check --time-limit --fail-if --json --out --overwrite --no-report",
     "benchmark": f"{RUNNING} --problem -p --json --out --overwrite --no-report --run-timeout --scheduler",
     "plot": "--instance --dim --bounds --out",
     "export": "--dim --bounds --format --out",
@@ -121,7 +137,7 @@ def comparison():
 def test_names_and_attributes(evolution, comparison):
     assert set(NAMES.split()) == set(evolvebench.__all__)
     assert all(callable(getattr(evolvebench, name)) for name in NAMES.split())
-    for result in (evolution, comparison):
+    for result in (evolution, comparison, evolvebench.diagnose("de", check="seed")):
         assert not missing(ATTRIBUTES[type(result).__name__], dir(result))
     assert repr(evolvebench.Evolution(evolution.record, evolution.out)) == repr(evolution)
     assert repr(evolvebench.Comparison(comparison.rows, comparison.notes)) == repr(comparison)

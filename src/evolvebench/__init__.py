@@ -7,20 +7,24 @@ if TYPE_CHECKING:
     from evolvebench.api.benchmarks.command import benchmark
     from evolvebench.api.benchmarks.result import Benchmark
     from evolvebench.api.comparison import compare
+    from evolvebench.api.diagnosis import Diagnosis, diagnose
     from evolvebench.api.evolution import duel, evolve
     from evolvebench.api.results import Comparison, Evolution
-    from evolvebench.core.errors import InputError, OptimizerError
+    from evolvebench.core.errors import GuardError, InputError, OptimizerError
     from evolvebench.problems.catalog import problem
 
 __version__ = "0.1.0"
 __all__ = [
     "Benchmark",
     "Comparison",
+    "Diagnosis",
     "Evolution",
+    "GuardError",
     "InputError",
     "OptimizerError",
     "benchmark",
     "compare",
+    "diagnose",
     "duel",
     "evolve",
     "problem",
@@ -31,11 +35,14 @@ _HOMES = {
     "benchmark": "api.benchmarks.command",
     "Benchmark": "api.benchmarks.result",
     "compare": "api.comparison",
+    "diagnose": "api.diagnosis",
+    "Diagnosis": "api.diagnosis",
     "duel": "api.evolution",
     "evolve": "api.evolution",
     "Comparison": "api.results",
     "Evolution": "api.results",
     "problem": "problems.catalog",
+    "GuardError": "core.errors",
     "InputError": "core.errors",
     "OptimizerError": "core.errors",
 }

@@ -10,7 +10,7 @@ from evolvebench.api.pilot import pilot
 from evolvebench.api.planning import ProblemLike, given_problems, planned
 from evolvebench.api.progress import Console
 from evolvebench.api.results import Comparison
-from evolvebench.core.errors import NonFiniteError, shorten
+from evolvebench.core.errors import GuardError, NonFiniteError, shorten
 from evolvebench.core.options import refuse_unknown, takes
 from evolvebench.core.provenance import versions
 from evolvebench.core.seeds import Seeds
@@ -21,14 +21,15 @@ from evolvebench.experiment.observe import Observations, observe
 from evolvebench.optimizers.naming import OptimizerLike, optimizer
 from evolvebench.pipeline.comparing import check_row, decide_rows, finding
 from evolvebench.pipeline.findings import Compared
-from evolvebench.pipeline.settings import CompareSettings, Execution
+from evolvebench.pipeline.guard import GUARDS, require_runs, verdict
+from evolvebench.pipeline.settings import CompareGuard, CompareSettings, Execution
 from evolvebench.problems.boxes import Stretched
 from evolvebench.search.goals import Differ
 
 _REMAKING = ("dimension", "large_shift", "no_shift")  # Checks that a function of the user's cannot be put through.
 
 
-@takes(CompareSettings, Execution)
+@takes(CompareSettings, CompareGuard, Execution)
 def compare(
     first: OptimizerLike, second: OptimizerLike, problem: ProblemLike | Iterable[ProblemLike], **options: Any
 ) -> Comparison:
@@ -38,12 +39,14 @@ def compare(
     a problem object, or a list of those.
     `dim`, `budget` and `bounds` default to those in the file, and otherwise to 2, 500 and (-5, 5).
     `runs` defaults to 1,000, or to 100 with an outside optimizer or a function of your own.
+    With `fail_if="different"` or `"worse"`, such a finding raises GuardError.
 
     >>> compare("de", "random_search", "x0^2 + x1^2", runs=50, quiet=True).rows[0]["different"]
     True
     """
     refuse_unknown(compare, options)
     settings, execution = CompareSettings.taken(options), Execution.taken(options)
+    guard = CompareGuard.taken(options).fail_if
     given, console = given_problems(problem), Console(execution.quiet)
     with execution.runner() as runner:
         pair = [optimizer(spec, runner.limits) for spec in (first, second)]
@@ -53,7 +56,11 @@ def compare(
         specs = [item if isinstance(item, str) else next(f.name for f in functions if f.own is item) for item in given]
         problems = [word for spec in specs for word in ("--problem", spec)]
         command = shlex.join(["evolvebench", "compare", *names, *problems, *settings.flags()])
-        seeds, permutations = Seeds(settings.seed, "compare", settings.runs), permutations_for(len(functions))
+        if guard:
+            require_runs(guard, len(functions), settings.runs)
+            command += f" --fail-if {guard}"
+        tests = len(functions) * (len(GUARDS[guard]) if guard else 1)
+        seeds, permutations = Seeds(settings.seed, "compare", settings.runs), permutations_for(tests)
         for warning in too_few_runs(
             seeds.count, len(functions), partial(Differ().smallest_p, permutations=permutations)
         ):
@@ -91,7 +98,11 @@ def compare(
                 row.finding = finding(row)
                 progress.step()
         console.warn(*([] if compiled else pilot(function.task, runner)[0]), *conduct_notes(rows))
-    return Comparison([row.model_dump() for row in rows], console.notes)
+    failed, text = verdict(guard, rows) if guard else (False, "")
+    result = Comparison([row.model_dump() for row in rows], console.notes, text)
+    if failed:
+        raise GuardError(text.partition("\n")[0], result)
+    return result
 
 
 def _observed(subject: Subject, seeds: Seeds, own_shift: bool, console: Console) -> tuple[Subject, Observations]:

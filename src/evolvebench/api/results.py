@@ -36,6 +36,7 @@ def showable(figure: "Figure") -> "Figure":
 class Comparison:
     rows: list[dict[str, Any]]  # One for each problem, as `compare --json` prints them.
     notes: list[str]
+    verdict: str = ""  # That of `fail_if`.
 
     @cached_property
     def _typed(self) -> list[Compared]:
@@ -53,7 +54,7 @@ class Comparison:
             return showable(comparison_figure(self._typed))
 
     def __repr__(self) -> str:
-        return terminal.comparison_text(self._typed)
+        return "\n\n".join(filter(None, [terminal.comparison_text(self._typed), self.verdict]))
 
     def _repr_html_(self) -> str:
         columns = [

@@ -13,7 +13,9 @@ import click
 
 import evolvebench
 from evolvebench.cli.flags import Command
-from evolvebench.core.errors import InputError, OptimizerError
+from evolvebench.core.errors import GuardError, InputError, OptimizerError
+
+_FOUND = 3  # The status of --fail-if. 1 is a failed optimizer, and 2 is bad input.
 
 
 class _Commands(click.Group):
@@ -83,8 +85,32 @@ def _search(function: Callable[..., Any], optimizers: tuple[str, ...], options: 
 @click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each problem.")
 def compare(first: str, second: str, as_json: bool, **options: Any) -> None:
     """Measure how two optimizers differ on given functions."""
-    result = evolvebench.compare(first, second, **_given(options))
+    result, failure = _guarded(evolvebench.compare, first, second, **_given(options))
     click.echo(json.dumps(result.rows, indent=1, allow_nan=False) if as_json else result)
+    if result.verdict and as_json:
+        click.echo(result.verdict, err=True)
+    sys.exit(_FOUND if failure else 0)
+
+
+@main.command(cls=Command)
+@click.argument("optimizer")
+@click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each check.")
+def diagnose(optimizer: str, as_json: bool, **options: Any) -> None:
+    """Find what is wrong with one optimizer."""
+    result, failure = _guarded(evolvebench.diagnose, optimizer, **{"out": True, **_given(options)})
+    click.echo(json.dumps(result.rows, indent=1, allow_nan=False) if as_json else f"{result}\n")
+    click.echo(f"Results are in {result.out}{'' if options['no_report'] else '. Open report.html there.'}", err=as_json)
+    if failure:
+        click.echo(f"Failed --fail-if defect: {failure}", err=True)
+        sys.exit(_FOUND)
+
+
+def _guarded(function: Callable[..., Any], *arguments: str, **options: Any) -> tuple[Any, GuardError | None]:
+    """The result is printed whether or not `--fail-if` finds something."""
+    try:
+        return function(*arguments, **options), None
+    except GuardError as error:
+        return error.result, error
 
 
 @main.command(cls=Command)

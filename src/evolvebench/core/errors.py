@@ -18,6 +18,15 @@ class OptimizerError(RuntimeError):
     """An outside optimizer failed. The message says how to repeat the run."""
 
 
+class GuardError(AssertionError):
+    """What `fail_if` names was found. `result` is what the call would have returned."""
+
+    def __init__(self, message: str, result: object = None) -> None:
+        super().__init__(message)
+        self.result = result
+        self.add_note(f"\n{result}")
+
+
 def shorten(text: str, limit: int = 80) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 

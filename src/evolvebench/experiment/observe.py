@@ -93,7 +93,7 @@ def recorded(precision: float, trace: Trace, problem: Problem) -> Summary:
     return {name: values[None] for name, values in vars(observed).items()}
 
 
-def _summary(precision: float, trace: Trace, problem: Problem) -> Summary:
+def run_summary(precision: float, trace: Trace, problem: Problem) -> Summary:
     runs = recorded(precision, trace, problem)
     return runs | {"profiles": place_profiles(trace, problem, _bins(problem), len(trace.used)).astype(np.int32)[None]}
 
@@ -102,7 +102,7 @@ def _bins(problem: Problem) -> int:
     return 256 if problem.dim <= 10 else 64
 
 
-def _typical(problem: Problem, seeds: Seeds) -> float:
+def typical_value(problem: Problem, seeds: Seeds) -> float:
     points = np.random.default_rng(derive("typical")).uniform(*problem.bounds, (problem.dim, 1000))
     keys = seeds.keys()[:1]
     with np.errstate(all="ignore"):
@@ -118,7 +118,7 @@ def observe(task: Task, problem: Problem, seeds: Seeds, runner: Runner, *, null:
     differences, twin_differences = np.zeros((groups, entries)), np.zeros((len(sides) - 2, entries))
     for start in range(0, seeds.count, groups):
         parts.append(
-            runner.run(sides, problem, seeds.part(start, groups), task.budget, partial(_summary, task.precision))
+            runner.run(sides, problem, seeds.part(start, groups), task.budget, partial(run_summary, task.precision))
         )
         profiles = [side.pop("profiles")[0] for side in parts[-1]]
         differences[: len(profiles[0])] += profiles[0] - profiles[1]
@@ -141,6 +141,6 @@ def observe(task: Task, problem: Problem, seeds: Seeds, runner: Runner, *, null:
         twin_differences=list(twin_differences / groups),
         width=width * (groups / seeds.count),
         optimal=problem.optimal_values(seeds.keys()),
-        typical=_typical(problem, seeds),
+        typical=typical_value(problem, seeds),
         solved=solved,
     )

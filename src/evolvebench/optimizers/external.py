@@ -52,6 +52,7 @@ class External(Optimizer):
 
     def __init__(self, name: str, code: Code, settings: Settings) -> None:
         self.name, self.code, self.settings = name, code, dict(settings)
+        self.cut_off = code.fills_budget
 
     def identity(self) -> dict[str, Any]:
         return {"kind": self.name, "rule": _RULE, "code": self.code.digest, "versions": dict(self.code.versions)}

@@ -68,6 +68,7 @@ class Optimizer(ABC):
 
     name: str
     compiled: bool  # The built-in ones are. They start from the shared first population.
+    cut_off: bool = False  # Whether it is for us to stop it at the budget, so that it cannot overrun.
 
     @abstractmethod
     def run(self, problem: Problem, keys: Keys, budget: int, deadline: float = math.inf) -> Trace:

@@ -14,6 +14,7 @@ from evolvebench.experiment.observe import MAX_RUNS
 from evolvebench.experiment.task import PRECISION
 from evolvebench.measures.descriptors import FEATURES
 from evolvebench.optimizers.runner import MAX_COORDINATES, Runner
+from evolvebench.pipeline.guard import GUARDS
 from evolvebench.pipeline.steps import PROTOCOLS
 from evolvebench.problems.base import BOUNDS, MAX_DIM, Bounds, checked_bounds
 from evolvebench.problems.boxes import Sides, checked_box
@@ -93,6 +94,13 @@ class CompareSettings(Settings):
     bounds: Annotated[Bounds | Sides | None, SIDES] = None
     precision: Annotated[float, TIES] = PRECISION
     checks: Annotated[bool, Option("Put each finding through the checks, to say what it rests on.")] = False
+
+
+class CompareGuard(Settings):
+    fail_if: Annotated[
+        str | None,
+        Option("End with status 3 if the two differ, or if the second wins.", one_of(GUARDS), "|".join(GUARDS)),
+    ] = None
 
 
 class BenchmarkSettings(Settings):

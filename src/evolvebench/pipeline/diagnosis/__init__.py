@@ -1,0 +1,1 @@
+"""The steps without the search, for one optimizer against itself."""
