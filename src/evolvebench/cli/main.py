@@ -1,5 +1,6 @@
 """The `evolvebench` command. Each command imports what it needs, so that the others start quickly."""
 
+import io
 import json
 import os
 import re
@@ -21,6 +22,8 @@ _FOUND = 3  # The status of --fail-if. 1 is a failed optimizer, and 2 is bad inp
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         sys.path.append(os.getcwd())  # So that MODULE:FUNCTION finds a module here.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # Not every terminal has the sign for "at most".
         try:
             return super().invoke(context)
         except (InputError, OptimizerError) as error:
