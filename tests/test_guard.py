@@ -66,7 +66,8 @@ def test_a_pass_says_what_it_cannot_exclude():
     assert f"a d of {max(row['distance_high'] for row in result.rows):.2f}" in str(result)
     assert f"the second wins {1 - min(row['win_rate_low'] for row in result.rows):.0%}" in str(result)
     solved = evolvebench.compare("de", "cma_es", SPHERE, budget=3000, runs=10, jobs=1, fail_if="worse")
-    assert "most pairs of runs tie" in solved.verdict
+    assert "Most pairs of runs tie" in solved.verdict
+    assert f"the second wins {0.5 + stats.binomtest(0, 10).proportion_ci().high / 2:.0%}" in solved.verdict
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 """How often `diagnose` flags a sound optimizer for a defect, and how often it finds a planted flaw.
 
-python tools/calibrate_diagnose.py [--seeds 20] [--planted-seeds 3]
+python tools/calibrate_diagnose.py [--seeds 21] [--planted-seeds 2]
 """
 
 import argparse
@@ -21,7 +21,7 @@ SIZES = [(6, 1000), (2, 400), (10, 2000)]  # The seeds take these in turn: dimen
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--seeds", type=int, default=21)
     parser.add_argument("--planted-seeds", type=int, default=2)
     given = parser.parse_args()
     sound = {name: name for name in CLASSES} | {f"chaotic {base}": planted("chaotic", base) for base in BASES}

@@ -34,10 +34,14 @@ def _ends_lower(side: str, rate: Callable[[Compared], float], bound: Callable[[C
         )
         return f"{getattr(row, side)} ends lower in {percent(rate(row))} of match-ups{medians}"
 
+    def upper(row: Compared) -> float:
+        """When every pair ties, resampling sees no doubt. The exact bound on the share that would not still holds."""
+        return max(bound(row), 1 - 0.025 ** (1 / row.runs) / 2) if row.tie_rate == 1 else bound(row)
+
     return Test(
         lambda row: getattr(row, f"{side}_wins_p"),
         found,
-        bound,
+        upper,
         lambda end: f"that the {side} wins {percent(end)} of match-ups",
     )
 
@@ -94,7 +98,8 @@ def verdict(guard: str, rows: Sequence[Compared]) -> Verdict:
         row = max(rows, key=test.bound)
         limits.append(test.excluded(test.bound(row)) + f" (on {shorten(row.name, 40)})" * (len(rows) > 1))
     tied = sum((row.tie_rate or 0) > 0.5 for row in rows)
-    blind = f" On {tied} of {len(rows)}, most pairs of runs tie, which hides a slower descent: lower --budget."
+    where = f" on {tied} of {len(rows)} functions" * (len(rows) > 1)
+    blind = f" Most pairs of runs tie{where}, which hides a slower descent: lower --budget or --precision."
     return Verdict(
         False,
         f"Passed --fail-if {guard}, {among}. The largest difference that the 95% intervals cannot exclude is "

@@ -10,7 +10,7 @@ from evolvebench.measures.inference import ALPHA
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.pipeline.diagnosis.contrasts import contrast, error_panel, errors_text, rate_text
 from evolvebench.pipeline.diagnosis.panels import by_run, dots
-from evolvebench.pipeline.diagnosis.records import Outcome, Panel
+from evolvebench.pipeline.diagnosis.records import Kind, Outcome, Panel
 from evolvebench.pipeline.diagnosis.setups import MOVED, NOISE, SEEDS, SPHERE, Bench, Observed
 from evolvebench.problems.base import BOUNDS
 
@@ -118,30 +118,29 @@ def bounds(bench: Bench, correction: int) -> Outcome:
 
 def budget(bench: Bench, correction: int) -> Outcome:
     sides = _watched(bench)
-    overran = np.concatenate([side.overran for side in sides.values()])
-    used = np.concatenate([side.used for side in sides.values()])
-    early, repeated = used < (1 - _UNSPENT) * bench.budget, float(sides[SPHERE.name].repeated.mean())
-    habits, of_all = [], f"of {len(used)} runs"
-    if overran.any():
-        habits.append(
-            (overran.mean(), f"asks for more than its {bench.budget:,} evaluations in {overran.sum()} {of_all}")
-        )
+    overran, spent = {name: s.overran for name, s in sides.items()}, {name: s.used for name, s in sides.items()}
+    over, used = np.concatenate(list(overran.values())), np.concatenate(list(spent.values()))
+    early, repeated = used < (1 - _UNSPENT) * bench.budget, sides[SPHERE.name].repeated
+    spending = by_run(f"Of a budget of {bench.budget:,}", "evaluations made", spent)
+    habits, of_all, again = [], f"of {len(used)} runs", percent(float(repeated.mean()))
+    if over.any():
+        words = f"asks for more than its {bench.budget:,} evaluations in {over.sum()} {of_all}"
+        counts = {name: runs.cumsum() for name, runs in overran.items()}
+        habits.append((over.mean(), words, by_run("Runs that asked for more", "such runs so far", counts)))
     if early.any():
         share = percent(float(np.median(used[early])) / bench.budget)
-        habits.append((early.mean(), f"stops early in {early.sum()} {of_all} (at {share} of the budget in the median)"))
-    if repeated >= _REPEATED:
-        habits.append((repeated, f"spends {percent(repeated)} of its evaluations on a sphere on points that it knows"))
-    kept = "spends its budget, at which evolvebench stops it," if bench.optimizer.cut_off else "keeps to its budget"
-    finding = f"It {kept} in {len(used)} runs, and repeats {percent(repeated)} of its points on a sphere."
-    asked = {name: side.used + side.overran for name, side in sides.items()}
-    panels = [
-        by_run(f"Budget of {bench.budget:,}", "evaluations, up to the first too many", asked),
-        by_run("Points evaluated again", "share of the run's points", {SPHERE.name: sides[SPHERE.name].repeated}),
-    ]
-    return Outcome(
-        flagged=bool(habits),
-        finding=f"It {listed([words for _, words in habits])}." if habits else finding,
-        effect=habits[0][0] if habits else 0.0,
-        kind="property" if habits and not overran.any() else "defect",
-        panels=panels,
-    )
+        habits.append(
+            (early.mean(), f"stops early in {early.sum()} {of_all}, at a median {share} of the budget", spending)
+        )
+    if repeated.mean() >= _REPEATED:
+        panel = by_run("Points evaluated again", "share of the run's points", {SPHERE.name: repeated})
+        habits.append(
+            (repeated.mean(), f"spends {again} of its evaluations on a sphere on points that it knows", panel)
+        )
+    if not habits:
+        kept = "spends its budget, at which evolvebench stops it," if bench.optimizer.cut_off else "keeps to its budget"
+        finding = f"It {kept} in {len(used)} runs, and repeats {again} of its points on a sphere."
+        return Outcome(flagged=False, finding=finding, effect=0.0, panels=[spending])
+    effects, phrases, panels = (list(column) for column in zip(*habits, strict=True))
+    kind: Kind = "defect" if over.any() else "property"
+    return Outcome(flagged=True, finding=f"It {listed(phrases)}.", effect=effects[0], kind=kind, panels=panels)
