@@ -40,6 +40,7 @@ lint: install $(VENV)/.has-lint
 bench: install
 	-$(MAKE) $(VENV)/.has-bench
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/candidate_profile.py
 	$(BIN)/python benchmarks/run_profile.py

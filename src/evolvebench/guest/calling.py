@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import os
 import sys
@@ -9,7 +10,7 @@ import threading
 import traceback
 import weakref
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -19,14 +20,17 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 _PATIENCE = 50  # How many times a run may catch `Stop` and call f again.
+THIS_PROCESS = [os.getpid()]  # To ask the system would cost more than to evaluate a point.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: THIS_PROCESS.insert(0, os.getpid()))
 
 
 class Stop(SystemExit):
     """Ends a run from inside f. It passes `except Exception`, and ends a thread in silence."""
 
 
-class _StopInPool(Stop, Exception):
-    """The thread pool of `multiprocessing` waits for ever on a task that raised anything but an `Exception`."""
+class PlainStop(Stop, Exception):
+    """Numba can raise only an `Exception`, and the thread pool of `multiprocessing` hangs on anything else."""
 
 
 class Failure(Exception):
@@ -41,7 +45,7 @@ class Function:
     def __init__(self, dim: int) -> None:
         self.dim, self.over = dim, False
         self.overran = False  # Whether the optimizer asked for more than its budget.
-        self._lock, self._process, self._refusals = threading.RLock(), os.getpid(), 0
+        self._lock, self._process, self._refusals = threading.RLock(), THIS_PROCESS[0], 0
         self._base: FrameType | None = None  # The frame that called the optimizer.
         self._watches: list[weakref.ref[Any]] = []
 
@@ -51,7 +55,7 @@ class Function:
 
     def __call__(self, x: Any) -> Any:
         asked = np.asarray(x, dtype=np.float64)
-        if os.getpid() != self._process:
+        if THIS_PROCESS[0] != self._process:
             self.__reduce__()
         with self._lock:
             if not self.over:
@@ -76,22 +80,18 @@ class Function:
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when f is passed to compiled code."""
-        from .compiled import FUNCTION
-
-        return FUNCTION
+        return _compiled().FUNCTION
 
     def native(self) -> tuple[int, int, int]:
         """For compiled code: the address of a C function that evaluates, its first argument, and `dim`."""
-        from .compiled import calling_back
-
         if not hasattr(self, "_callback"):
-            self._callback = calling_back(self)
+            self._callback = _compiled().calling_back(self)
         return self._callback[0], 0, self.dim
 
     def refuse(self) -> NoReturn:
         self._refusals += 1
         if type(threading.current_thread()).__module__ == "multiprocessing.dummy":
-            raise _StopInPool
+            raise PlainStop
         if self._refusals > _PATIENCE:
             self._unwind()
         raise Stop
@@ -131,6 +131,12 @@ class Function:
                 sys.settrace(tracer)
             with self._lock:
                 self.over = True
+
+
+@cache
+def _compiled() -> Any:
+    """It needs Numba, which another environment may not have."""
+    return importlib.import_module(".compiled", __package__)
 
 
 def _stop_at_a_line(frame: FrameType, event: str, argument: object) -> None:

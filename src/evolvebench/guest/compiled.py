@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import NativeValue, intrinsic, lower_builtin, models, register_model, unbox
 
-from .calling import Function, Stop
+from .calling import Function, PlainStop, Stop
 
 OK, STOP, NOT_A_POINT = range(3)
 NOT_FINITE = "f was given a point that holds NaN or infinity."
@@ -99,7 +99,7 @@ def _one(f: Any, x: Any) -> float:
     if status == NOT_A_POINT:
         raise ValueError(NOT_FINITE)
     if status:
-        raise Stop
+        raise PlainStop
     return value
 
 
@@ -111,7 +111,7 @@ def _many(f: Any, x: Any) -> Any:
     if status == NOT_A_POINT:
         raise ValueError(NOT_FINITE)
     if status:
-        raise Stop
+        raise PlainStop
     return values
 
 

@@ -7,8 +7,10 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
+from pydantic_core import from_json, to_json
 
 from evolvebench.core import user_code
 from evolvebench.core.errors import InputError, shorten
@@ -52,9 +54,8 @@ class _Program(Child):
                 )
                 return
 
-    def _send(self, text: str) -> None:
+    def _send(self, data: bytes) -> None:
         """What the pipe will not take now is left to a thread, since the program may be writing and not reading."""
-        data = text.encode()
         if _UNBLOCKING and self._backlog.done():
             with suppress(BlockingIOError):
                 data = data[os.write(self._pipe, data) :]
@@ -91,16 +92,17 @@ class _Program(Child):
             return np.array([_point(line, words[1:], dim)])
         if len(words) != 2 or not words[1].isdigit() or len(words[1]) > 12:
             raise Failure(f"It sent {_quoted(line)}, where `batch` needs a whole number of points.")
-        count, points = int(words[1]), []
-        for done in range(count):
-            line = self._line()
-            point = _point(line, line.split(), dim)
-            if done < most:
-                points.append(point)
-        return np.array(points).reshape(-1, dim)
+        count = int(words[1])
+        lines = list(islice(self.incoming, min(count, most)))
+        points = _plain_points(b"".join(lines), len(lines), dim)
+        if points is None:
+            points = np.array([_point(line, line.split(), dim) for line in lines]).reshape(-1, dim)
+        for _ in range(count - len(lines)):
+            _point(line := self._line(), line.split(), dim)
+        return points
 
     def _run(self, f: Function, opening: str, budget: int) -> None:
-        self._send(opening)
+        self._send(opening.encode())
         stopped = False
         while (request := self._request())[1] != [b"done"]:
             if stopped:
@@ -108,9 +110,9 @@ class _Program(Child):
             points = self._points(*request, f.dim, budget - f.used + 1)
             self._waiting_since = None
             try:
-                answer = "".join([f"{value!r}\n" for value in f(points).tolist()])
+                answer = _lines(f(points))
             except Stop:
-                answer, stopped = "stop\n", True
+                answer, stopped = b"stop\n", True
             except ValueError as error:
                 raise Failure(f"{error} It was in the request {_quoted(request[0])}.") from None
             self._send(answer)
@@ -127,6 +129,21 @@ class _Program(Child):
             raise
         finally:
             self._waiting_since = None
+
+
+def _plain_points(text: bytes, count: int, dim: int) -> Array | None:
+    """Lines as most programs write them are JSON but for the commas, and its parser is much quicker than `float`."""
+    if not text.translate(None, b"0123456789.eE+- \n"):
+        with suppress(ValueError, OverflowError):
+            rows = text.replace(b" \n", b"\n")[:-1].replace(b" ", b",").replace(b"\n", b"],[")
+            if text.endswith(b"\n") and (points := np.array(from_json(b"[[%b]]" % rows), float)).shape == (count, dim):
+                return points
+    return None
+
+
+def _lines(values: Array) -> bytes:
+    """Each with the fewest digits that read back exactly."""
+    return to_json(values.tolist())[1:-1].replace(b"Infinity", b"inf").replace(b",", b"\n") + b"\n" * bool(len(values))
 
 
 def _point(line: bytes, words: list[bytes], dim: int) -> list[float]:

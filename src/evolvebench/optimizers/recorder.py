@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import cache, cached_property
-from os import getpid
 from time import time
 from typing import Any, NoReturn
 
@@ -15,7 +14,7 @@ from evolvebench.core.jit import c_function, helper, kernel
 from evolvebench.core.lanes import Array
 from evolvebench.core.progress import BUSY, REFUSED, USED, Progress
 from evolvebench.core.seeds import Keys
-from evolvebench.guest.calling import Function
+from evolvebench.guest.calling import THIS_PROCESS, Function
 from evolvebench.guest.compiled import NOT_A_POINT, NOT_FINITE, OK, STOP
 from evolvebench.optimizers.trace import OutOfTime, Trace
 from evolvebench.problems.base import Objective, Problem
@@ -144,7 +143,7 @@ class Recorder(Function):
 
     def __call__(self, x: Any) -> Any:
         x = np.asarray(x, np.float64)
-        if x.shape == self._quick_shape and time() <= self._deadline and getpid() == self._process:
+        if x.shape == self._quick_shape and time() <= self._deadline and THIS_PROCESS[0] == self._process:
             with self._lock:
                 if not self.over:
                     value = self._one(self._state, x)

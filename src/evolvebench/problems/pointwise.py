@@ -14,6 +14,8 @@ from evolvebench.core.seeds import Keys
 from evolvebench.problems.base import Problem
 from evolvebench.problems.evaluator import CHUNK, _evaluate
 from evolvebench.problems.formulas import Formulas
+from evolvebench.problems.landscapes.evaluator import _evaluate as _evaluate_landscape
+from evolvebench.problems.landscapes.problem import Landscapes
 
 SIGNATURE = types.float64(types.int64, types.int64)
 
@@ -70,8 +72,41 @@ def _formulas(problem: Formulas, keys: Keys) -> Pointwise:
     return Pointwise(_formula_function(), contexts, (problem, offsets, space))
 
 
+def _landscape_value(context: int, point: int) -> float:
+    c = integers_at(context)
+    start, instance, size, dim, space, code, code_shape = c[0], c[1], c[2], c[3], c[4], c[5], (c[6], c[7])
+    _evaluate_landscape(
+        array_at(integers_at(code), code_shape),
+        array_at(reals_at(code), code_shape),
+        array_at(integers_at(start), (2,)),
+        array_at(reals_at(instance), (1, size)),
+        reals_at(space)[1],  # The scale. It follows the value.
+        array_at(reals_at(c[8]), (c[9], c[10], WIDTH)),
+        array_at(reals_at(c[11]), (c[12], c[13], WIDTH)),
+        array_at(reals_at(point), (dim, 1, 1)),
+        array_at(reals_at(space), (1, 1)),
+    )
+    return reals_at(space)[0]
+
+
+@cache
+def _landscape_function() -> int:
+    return c_function(_landscape_value, SIGNATURE, _evaluate_landscape)
+
+
+def _landscapes(problem: Landscapes, keys: Keys) -> Pointwise:
+    code, _, starts, drawn, scale, rows, stack = arrays = problem.program.arguments(problem.instances(keys))
+    runs, space = np.arange(len(keys)), np.array([0.0, scale])
+    contexts = np.empty((len(keys), 14), np.int64)
+    contexts[:, 0] = address(starts) + starts.strides[0] * (runs // (len(keys) // problem.count))
+    contexts[:, 1] = address(drawn) + drawn.strides[0] * runs
+    contexts[:, 2:5] = drawn.shape[1], problem.dim, address(space)
+    contexts[:, 5:] = [number for array in (code, rows, stack) for number in (address(array), *array.shape[:2])]
+    return Pointwise(_landscape_function(), contexts, (arrays, space))
+
+
 # By exact class, since a subclass may have another objective.
-_MAKERS: dict[type, Callable[[Any, Keys], Pointwise]] = {Formulas: _formulas}
+_MAKERS: dict[type, Callable[[Any, Keys], Pointwise]] = {Formulas: _formulas, Landscapes: _landscapes}
 
 
 def pointwise(problem: Problem, keys: Keys) -> Pointwise | None:

@@ -288,12 +288,16 @@ class Program:
         self._rows = lane_array(WIDTH * (_SPARE + 2 + deepest), dim * _SETS + 1)
         self._stack = lane_array(WIDTH * max(map(len, trees)), _SETS)
 
-    def on(self, instances: Array, runs: int) -> Callable[[Array], Array]:
-        """From points (dim, runs or 1, n) to values (runs, n). The runs are split equally among the instances."""
+    def arguments(self, instances: Array) -> tuple[Array, Array, Array, Array, float, Array, Array]:
+        """What `_evaluate` takes before the points. problems/pointwise.py passes them by address."""
         drawn = draw_instances(instances, self._dim, self._needs, self._need_starts, self._size)
         drawn[:, : self._dim] = in_box(drawn[:, : self._dim], self._bounds)
         scale = 10 / (self._bounds[1] - self._bounds[0])
-        fixed = (self._code, self._code.view(np.float64), self._starts, drawn, scale, self._rows, self._stack)
+        return self._code, self._code.view(np.float64), self._starts, drawn, scale, self._rows, self._stack
+
+    def on(self, instances: Array, runs: int) -> Callable[[Array], Array]:
+        """From points (dim, runs or 1, n) to values (runs, n). The runs are split equally among the instances."""
+        fixed = self.arguments(instances)
 
         def evaluate(points: Array) -> Array:
             dim, given, n = points.shape
