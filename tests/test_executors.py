@@ -1,0 +1,94 @@
+"""Runs that the user's executor or a Dask cluster makes."""
+
+import json
+import multiprocessing
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from helpers import ROOT
+
+from evolvebench import InputError, OptimizerError, compare, evolve
+
+MINE = f"{ROOT}/examples/my_de.py:sound"
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "src")}
+
+
+class Counting(ThreadPoolExecutor):
+    submitted = 0
+
+    def submit(self, *arguments):
+        self.submitted += 1
+        return super().submit(*arguments)
+
+
+def rows(first, runs=10, **options):
+    return compare(first, "de", "x0*sin(x1)", runs=runs, quiet=True, **options).rows
+
+
+def test_an_executor_makes_the_runs_and_changes_no_figure():
+    with Counting(2) as threads:
+        assert rows("pso", 600, executor=threads) == rows("pso", 600, jobs=1)
+        assert threads.submitted
+    with pytest.raises(InputError, match="Executor, not int"):
+        rows("pso", executor=2)
+
+
+@pytest.mark.slow
+def test_a_pool_of_processes_runs_a_file_and_passes_on_a_crash():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert rows(MINE, executor=pool) == rows(MINE, jobs=1)
+        with pytest.raises(OptimizerError, match="status 0"):
+            rows(lambda *_: os._exit(0), executor=pool)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers, on loopback."""
+    file, started = tmp_path / "scheduler.json", []
+
+    def start(kind, *options):
+        line = [sys.executable, "-m", f"distributed.cli.dask_{kind}", "--host", "127.0.0.1", "--no-dashboard"]
+        line += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", file, *options]
+        started.append(subprocess.Popen(line, env=ENVIRONMENT, cwd=tmp_path, stderr=subprocess.DEVNULL))
+
+    try:
+        start("scheduler", "--port", "0")
+        for _ in range(2):
+            start("worker", "--nthreads", "1", "--no-nanny")
+        from distributed import Client
+
+        with Client(scheduler_file=str(file), timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield json.loads(file.read_text())["address"], started[1:]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+@pytest.mark.slow
+def test_a_cluster_writes_the_same_bytes_though_a_worker_is_killed_halfway(cluster, tmp_path):
+    """The optimizer kills the Dask worker above it, in the middle of a task."""
+    address, workers = cluster
+    (tmp_path / "mine.py").write_text(
+        f"import os, numpy as np\ncalls = 0\ndef optimize(f, lower, upper, budget, seed):\n"
+        f"    global calls\n    calls += 1\n"
+        f"    if calls == 150 and os.getppid() == {workers[0].pid}: os.kill(os.getppid(), 9)\n"
+        f"    f(np.random.default_rng(seed).uniform(lower, upper, (budget, len(lower))))\n"
+    )
+    search = {"work": 1000, "budget": 60, "finalists": 1, "quiet": True, "no_report": True}
+    evolve(f"{tmp_path}/mine.py", "de", scheduler=address, out=tmp_path / "far", **search)
+    assert [worker.poll() for worker in workers] == [-9, None]
+    evolve(f"{tmp_path}/mine.py", "de", jobs=1, out=tmp_path / "near", **search)
+    far, near = ({path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in ("far", "near"))
+    assert "functions.csv" in far
+    assert far == near
+    with pytest.raises(OptimizerError, match="did not call f"):
+        rows(lambda *_: time.sleep(999), scheduler=address, run_timeout=0.5)
+    workers[1].kill()
+    with pytest.raises(InputError, match="time limit ran out"):
+        evolve(MINE, "de", scheduler=address, time_limit=5, quiet=True)
