@@ -64,7 +64,7 @@ class Pipeline:
 
     def choose(self, state: State, count: int) -> list[Candidate]:
         effort = self.space.effort(self.work)
-        selection = Selection(
+        selection = (self.space.selection or Selection)(
             task=self.task,
             space=self.space,
             goal=self.goal,

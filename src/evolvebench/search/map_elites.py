@@ -68,8 +68,11 @@ class MapElites(ABC):
     def parents(self, archive: Archive) -> list[Candidate]:
         return [elite.expression for elite in random.choices(list(archive), k=self.population)]
 
+    def breeds(self, state: State) -> bool:
+        return len(state.archive) >= self.fill
+
     def step(self, state: State) -> None:
-        breeding = len(state.archive) >= self.fill
+        breeding = self.breeds(state)
         with seeded(derive(self.seed, "variation", state.generation)):
             if breeding:
                 candidates = self.variation.children(self.parents(state.archive))

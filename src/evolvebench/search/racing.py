@@ -50,6 +50,9 @@ class RacingSearch(MapElites):
     def problem(self, candidates: Sequence[Candidate]) -> Problem:
         return self.task.formulas(candidates)
 
+    def evidence(self, candidates: Sequence[Candidate], seeds: Seeds) -> Array:
+        return self.goal.evidence(self.task, self.problem(candidates), seeds, self.runner)
+
     def signatures(self, candidates: Sequence[Candidate]) -> Sequence[Hashable]:
         """Equal for candidates that are the same to an optimizer."""
         return signatures(self.task.formulas(candidates))
@@ -101,10 +104,8 @@ class RacingSearch(MapElites):
         evidence, runs = np.zeros((len(racers), 1)), 0
         floor = min((elite.score for elite in state.archive), default=0.0)
         for rung, count in enumerate(self.design.ladder):
-            problem = self.problem([racer.expression for racer in racers])
-            evidence = evidence + self.goal.evidence(
-                self.task, problem, self._seeds(state, f"{label}{rung}", count), self.runner
-            )
+            seeds = self._seeds(state, f"{label}{rung}", count)
+            evidence = evidence + self.evidence([racer.expression for racer in racers], seeds)
             runs, state.work = runs + count, state.work + count * len(racers)
             means, effects = self.goal.score(evidence / runs), self.goal.effect(self.task, evidence / runs)
             bars = np.array([max(state.archive.bar(racer.cell), floor) for racer in racers])
@@ -132,8 +133,7 @@ class RacingSearch(MapElites):
         if not (chosen := sorted(leaders, key=lambda elite: elite.runs)[: self.design.rescored]):
             return
         count = self.design.ladder[-1]
-        problem = self.problem([elite.expression for elite in chosen])
-        evidence = self.goal.evidence(self.task, problem, self._seeds(state, "again", count), self.runner) / count
+        evidence = self.evidence([elite.expression for elite in chosen], self._seeds(state, "again", count)) / count
         state.work += count * len(chosen)
         figures = zip(chosen, self.goal.score(evidence), self.goal.effect(self.task, evidence), strict=True)
         for elite, mean, effect in figures:

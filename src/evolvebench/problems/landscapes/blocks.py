@@ -87,7 +87,7 @@ _DECLARED = (
         "skew",
         Vector,
         _V,
-        (Constant("factor", 1.0, 100.0, (2.0, 100.0), "skew factor", neutral=1.0),),
+        (Constant("factor", 1.0, 1000.0, (2.0, 300.0), "skew factor", neutral=1.0),),
         about="the skew",
         tests="asymmetry",
         code="return np.where(v > 0, factor * v, v)",

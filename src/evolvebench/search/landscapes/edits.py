@@ -53,6 +53,11 @@ def simplified(tree: Landscape) -> Landscape:
     return tree
 
 
+def kind_of(tree: Landscape) -> frozenset[str]:
+    """The blocks that shape it, whatever their constants and their order. The plain norms count as none."""
+    return frozenset(node.name for node in tree if node.constants)
+
+
 def labels(tree: Landscape) -> list[str]:
     """Each block in words. Several of a kind are counted in the order of the text."""
     ordinals = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")

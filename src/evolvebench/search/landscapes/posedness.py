@@ -19,7 +19,7 @@ from evolvebench.problems.landscapes.tree import Landscape, Node
 from evolvebench.search.landscapes.edits import mapped
 
 SOLVED, NEAR = 0.1, 0.01
-_LIMITS = {"stretch": 1e6, "skew": 100.0}  # On the product over a tree: several do no more than one can.
+_LIMITS = {"stretch": 1e6, "skew": 1000.0}  # On the product over a tree: several do no more than one can.
 _RESOLUTION = 1e-12
 _SAFETY = 1.25  # The median is taken this much farther out, as other instances and samples give other medians.
 _GROUP = 64  # Trees at a time.
@@ -118,6 +118,7 @@ def plausible(trees: Sequence[Landscape], dim: int) -> Array:
     return _filtered(trees, dim, [(0, 4, 4)])
 
 
-def well_posed(trees: Sequence[Landscape], dim: int) -> Array:
-    """For each tree, whether it passes on several instances. A tree's verdict does not depend on the others."""
-    return _filtered(trees, dim, [(0, 4, 4), *((instance, 24, 16) for instance in (1, 2, 3))])
+@lru_cache(maxsize=4096)
+def well_posed(tree: Landscape, dim: int) -> bool:
+    """Whether it passes on several instances."""
+    return bool(_filtered([tree], dim, [(0, 4, 4), *((instance, 12, 16) for instance in (1, 2))])[0])

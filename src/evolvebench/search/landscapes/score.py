@@ -6,29 +6,21 @@ import numpy as np
 
 from evolvebench.core.lanes import Array
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.summaries import endings
 from evolvebench.experiment.task import Task
-from evolvebench.optimizers.runner import Runner, Summary
-from evolvebench.optimizers.trace import Trace
+from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import Problem
 from evolvebench.search.goals import Wins
 
-SOFTNESS, SLOPE = 0.3, 0.15
-
-
-def _misses(trace: Trace, problem: Problem) -> Summary:
-    """How far each run's best point is from x* in its worst coordinate, in widths of the box."""
-    assert trace.keys is not None
-    misses = np.abs(trace.best_points - problem.optima(trace.keys)).max(axis=1) / (
-        problem.bounds[1] - problem.bounds[0]
-    )
-    return {"misses": np.where(np.isfinite(trace.best), misses, 1.0).reshape(problem.count, -1)}
+_BLUR = 0.2  # A run at half the radius gets 97% of the credit for solving, and one at twice the radius 3%.
+_SLOPE = 0.1  # The share of the credit that is for coming closer.
 
 
 def credit(misses: Array, radius: float) -> Array:
-    """Solving, blurred so that half and twice the radius count too, with a slope out to the far side of the box."""
+    """Solving, blurred so that nothing rests on the exact radius, with a slope out to the far side of the box."""
     misses = np.clip(misses, radius / 100, 1.0)
-    nearly = 1 / (1 + (misses / radius) ** (1 / SOFTNESS))
-    return (1 - SLOPE) * nearly + SLOPE * np.log(np.maximum(misses, radius / 2)) / np.log(radius / 2)
+    nearly = 1 / (1 + (misses / radius) ** (1 / _BLUR))
+    return (1 - _SLOPE) * nearly + _SLOPE * np.log(np.maximum(misses, radius / 2)) / np.log(radius / 2)
 
 
 @dataclass(frozen=True)
@@ -39,9 +31,8 @@ class MarginScore(Wins):
 
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
         """The winner's lead over each rival in credit, and then in solved runs."""
-        misses = np.array([side["misses"] for side in runner.run(task.sides, problem, seeds, task.budget, _misses)])
-        radius = getattr(task, "radius", 0.01)
-        sums = (credit(misses, radius).sum(axis=2), (misses <= radius).sum(axis=2))
+        misses = np.array([side["misses"] for side in runner.run(task.sides, problem, seeds, task.budget, endings)])
+        sums = (credit(misses, task.radius).sum(axis=2), (misses <= task.radius).sum(axis=2))
         return np.vstack([each[self.winner] - np.delete(each, self.winner, axis=0) for each in sums]).T
 
     def score(self, mean_evidence: Array) -> Array:

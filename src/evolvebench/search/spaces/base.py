@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.runner import Runner
@@ -14,6 +14,9 @@ from evolvebench.search.effort import Effort
 from evolvebench.search.goals import Goal, Wins
 from evolvebench.search.map_elites import MapElites
 
+if TYPE_CHECKING:
+    from evolvebench.search.finalists import Selection
+
 
 @dataclass(frozen=True)
 class Space(ABC):
@@ -21,6 +24,7 @@ class Space(ABC):
 
     noun: ClassVar[str]
     wins: ClassVar[type[Wins]] = Wins  # What it means to win here.
+    selection: ClassVar["type[Selection] | None"] = None  # Its own way to choose finalists, if it has one.
 
     primitives: Sequence[str] = PAPER_PRIMITIVES
     variables: int = 2

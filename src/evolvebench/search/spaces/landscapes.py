@@ -10,18 +10,22 @@ from evolvebench.problems.bbob import INNER_OPTIMUM, Bbob
 from evolvebench.problems.landscapes.problem import Landscapes
 from evolvebench.problems.landscapes.text import parse, text
 from evolvebench.problems.landscapes.tree import Landscape
+from evolvebench.search.effort import Effort
 from evolvebench.search.goals import Goal
 from evolvebench.search.landscapes import edits
 from evolvebench.search.landscapes.posedness import well_posed
 from evolvebench.search.landscapes.search import LandscapeSearch
+from evolvebench.search.landscapes.selection import LandscapeSelection
 from evolvebench.search.landscapes.solves import Solves
-from evolvebench.search.landscapes.variation import LandscapeVariation
+from evolvebench.search.landscapes.variation import MAX_BLOCKS, LandscapeVariation
+from evolvebench.search.racing import Design
 from evolvebench.search.spaces.base import Space
 
 
 class LandscapeSpace(Space):
     noun = "landscape"
     wins = Solves
+    selection = LandscapeSelection
 
     def text(self, candidate: Landscape) -> str:
         return text(candidate)
@@ -42,6 +46,7 @@ class LandscapeSpace(Space):
             population=effort.population,
             design=effort.design,
             fill=min(effort.population // 2, 20),
+            opening=work // 8,
             descriptors=self.descriptors,
             runner=runner,
             probe=Probe(task.dim, task.bounds, seed, samples=256, steps=256, step_size=task.width / 100),
@@ -61,12 +66,27 @@ class LandscapeSpace(Space):
         return list(dict.fromkeys(map(edits.simplified, cuts)))
 
     def distinct(self, task: Task, candidates: Sequence[Landscape], count: int) -> list[Landscape]:
-        kept: dict[frozenset[str], Landscape] = {}
+        """One that only adds blocks to an earlier one is no other kind."""
+        kept: list[Landscape] = []
         for tree in candidates:
-            kind = frozenset(node.name for node in tree)
-            if len(kept) < count and kind not in kept and well_posed([tree], task.dim)[0]:
-                kept[kind] = tree
-        return list(kept.values())
+            kind = edits.kind_of(tree)
+            alike = any(kind == other or (other and other <= kind) for other in map(edits.kind_of, kept))
+            if len(kept) < count and not alike and well_posed(tree, task.dim):
+                kept.append(tree)
+        return kept
+
+    def effort(self, work: int) -> Effort:
+        """A landscape costs more to breed and to filter than a formula does, so fewer get more runs each."""
+        if work >= 100_000:
+            design = Design(ladder=(12, 32, 96, 256), keep=0.25, rescored=1, caution=0.5, leaders=12)
+            return Effort(96, design, min(work // 300, 2000), 6, MAX_BLOCKS)
+        if work >= 15_000:
+            design = Design(ladder=(6, 18, 64), keep=0.25, rescored=1, caution=0.5, leaders=8)
+            return Effort(48, design, work // 400 + 60, 4, MAX_BLOCKS)
+        if work >= 1500:
+            design = Design(ladder=(3, 8, 24), keep=0.25, rescored=1, caution=0.5, leaders=5)
+            return Effort(24, design, work // 200 + 20, 3, MAX_BLOCKS)
+        return Effort(12, Design(ladder=(2, 6), rescored=1, caution=0.5, leaders=4), 8, 2, 0)
 
     def baselines(self, dim: int) -> list[Problem]:
         return [Bbob([number], dim) for number in INNER_OPTIMUM]
