@@ -65,8 +65,8 @@ class MapElites(ABC):
         """For a stored search whose goal has changed its score since."""
         raise NotImplementedError
 
-    def parents(self, archive: Archive) -> list[Candidate]:
-        return [elite.expression for elite in random.choices(list(archive), k=self.population)]
+    def parents(self, state: State) -> list[Candidate]:
+        return [elite.expression for elite in random.choices(list(state.archive), k=self.population)]
 
     def breeds(self, state: State) -> bool:
         return len(state.archive) >= self.fill
@@ -75,7 +75,7 @@ class MapElites(ABC):
         breeding = self.breeds(state)
         with seeded(derive(self.seed, "variation", state.generation)):
             if breeding:
-                candidates = self.variation.children(self.parents(state.archive))
+                candidates = self.variation.children(self.parents(state))
             else:
                 candidates = [self.variation.new_tree() for _ in range(self.population)]
         self.score(candidates, state)

@@ -66,8 +66,8 @@ class RacingSearch(MapElites):
     def ranked(self, archive: Archive) -> list[Elite]:
         return sorted(archive, key=lambda elite: -elite.score)
 
-    def parents(self, archive: Archive) -> list[Candidate]:
-        everyone = self.ranked(archive)
+    def parents(self, state: State) -> list[Candidate]:
+        everyone = self.ranked(state.archive)
         leaders = everyone[: self.design.leaders]
         pools = (leaders if random.random() < self.design.leader_share else everyone for _ in range(self.population))
         return [random.choice(pool).expression for pool in pools]

@@ -1,6 +1,6 @@
 """Landscapes that differ from a given one in one block or one constant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +56,12 @@ def simplified(tree: Landscape) -> Landscape:
 def kind_of(tree: Landscape) -> frozenset[str]:
     """The blocks that shape it, whatever their constants and their order. The plain norms count as none."""
     return frozenset(node.name for node in tree if node.constants)
+
+
+def is_new_kind(tree: Landscape, others: Iterable[Landscape]) -> bool:
+    """One that only adds blocks to another is no new kind."""
+    kind = kind_of(tree)
+    return not any(kind == other or (other and other <= kind) for other in map(kind_of, others))
 
 
 def labels(tree: Landscape) -> list[str]:

@@ -14,8 +14,8 @@ from evolvebench.experiment.task import Task
 from evolvebench.measures.descriptors import features
 from evolvebench.problems.landscapes.problem import Landscapes
 from evolvebench.problems.landscapes.tree import Landscape, block_count
-from evolvebench.search.archive import Archive, Elite, bins_of
-from evolvebench.search.landscapes.edits import kind_of, simplified
+from evolvebench.search.archive import Elite, bins_of
+from evolvebench.search.landscapes.edits import is_new_kind, kind_of, simplified
 from evolvebench.search.landscapes.posedness import plausible, well_posed
 from evolvebench.search.landscapes.variation import LandscapeVariation, blended
 from evolvebench.search.map_elites import State
@@ -31,6 +31,7 @@ _MIRRORED_FROM = 16  # Runs. Fewer are not worth splitting.
 class LandscapeSearch(RacingSearch):
     variation: LandscapeVariation
     opening: int = 0  # The work that goes into random trees, before any are bred.
+    exploring: int = 0  # Up to this work, a lineage has one leader, whatever blocks it gathers.
     tuning_rounds: int = 3
 
     def problem(self, candidates: Sequence[Landscape]) -> Landscapes:
@@ -63,21 +64,22 @@ class LandscapeSearch(RacingSearch):
         rated = super()._rated(elite, mean, effect, runs)
         return replace(rated, score=rated.score - _BLOCK_COST * block_count(elite.expression))
 
-    def _leaders(self, archive: Archive) -> list[Landscape]:
+    def _leaders(self, state: State) -> list[Landscape]:
         """The best of each kind, best first, so that no one lineage takes all the runs."""
         best: dict[frozenset[str], Landscape] = {}
-        for elite in self.ranked(archive):
-            best.setdefault(kind_of(elite.expression), elite.expression)
-        return list(best.values())[: self.design.leaders]
+        for tree in (elite.expression for elite in self.ranked(state.archive)):
+            if len(best) < self.design.leaders and (state.work >= self.exploring or is_new_kind(tree, best.values())):
+                best.setdefault(kind_of(tree), tree)
+        return list(best.values())
 
-    def _favourites(self, archive: Archive, count: int) -> list[Landscape]:
-        leaders = self._leaders(archive)
+    def _favourites(self, state: State, count: int) -> list[Landscape]:
+        leaders = self._leaders(state)
         return random.choices(leaders, [1 / rank for rank in range(1, len(leaders) + 1)], k=count)
 
-    def parents(self, archive: Archive) -> list[Landscape]:
+    def parents(self, state: State) -> list[Landscape]:
         led = round(self.design.leader_share * self.population)
-        others = random.choices(list(archive), k=self.population - led)
-        return [*self._favourites(archive, led), *(elite.expression for elite in others)]
+        others = random.choices(list(state.archive), k=self.population - led)
+        return [*self._favourites(state, led), *(elite.expression for elite in others)]
 
     def _plausible(self, trees: Sequence[Landscape]) -> list[Landscape]:
         return [tree for tree, passes in zip(trees, plausible(trees, self.task.dim), strict=True) if passes]
@@ -112,7 +114,7 @@ class LandscapeSearch(RacingSearch):
                 state.archive.remove(elite)
         if self.tuning_rounds and len(state.archive):
             with seeded(derive(self.seed, "tuning", state.generation)):
-                self._enter(self._tuned(self._favourites(state.archive, 1)[0], state), state)
+                self._enter(self._tuned(self._favourites(state, 1)[0], state), state)
 
     def breeds(self, state: State) -> bool:
         return state.work >= self.opening and super().breeds(state)

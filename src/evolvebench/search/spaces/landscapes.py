@@ -47,6 +47,7 @@ class LandscapeSpace(Space):
             design=effort.design,
             fill=min(effort.population // 2, 20),
             opening=work // 8,
+            exploring=work // 2,
             descriptors=self.descriptors,
             runner=runner,
             probe=Probe(task.dim, task.bounds, seed, samples=256, steps=256, step_size=task.width / 100),
@@ -66,12 +67,9 @@ class LandscapeSpace(Space):
         return list(dict.fromkeys(map(edits.simplified, cuts)))
 
     def distinct(self, task: Task, candidates: Sequence[Landscape], count: int) -> list[Landscape]:
-        """One that only adds blocks to an earlier one is no other kind."""
         kept: list[Landscape] = []
         for tree in candidates:
-            kind = edits.kind_of(tree)
-            alike = any(kind == other or (other and other <= kind) for other in map(edits.kind_of, kept))
-            if len(kept) < count and not alike and well_posed(tree, task.dim):
+            if len(kept) < count and edits.is_new_kind(tree, kept) and well_posed(tree, task.dim):
                 kept.append(tree)
         return kept
 
