@@ -11,11 +11,11 @@ install: $(VENV)/.has-test
 demo: install
 	@$(BIN)/python tools/demo.py $(CORES)
 
-study: install
+study: install $(VENV)/.has-pymoo
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
 
 # After a kill, Snakemake's lock is still there. Use this only when no other run is going.
-resume: install
+resume: install $(VENV)/.has-pymoo
 	$(BIN)/snakemake $(ARGS) --unlock
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
 
@@ -48,7 +48,7 @@ bench: install
 bench-search: install
 	$(BIN)/python benchmarks/search_designs.py
 
-check-reference: install
+check-reference: install $(VENV)/.has-pymoo
 	$(BIN)/python tools/check_reference.py
 
 $(BIN)/python:

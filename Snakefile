@@ -16,13 +16,14 @@ include: "workflow/rules/validate.smk"
 include: "workflow/rules/audit.smk"
 include: "workflow/rules/confirm.smk"
 include: "workflow/rules/landscapes.smk"
+include: "workflow/rules/suite.smk"
 include: "workflow/rules/boundary.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/snapshot.smk"
 
 
 rule all:
-    """Both papers, the audit, the confirmed searches, the landscapes and claims.md."""
+    """Both papers, the audit, the confirmed searches, the landscapes, the suite and claims.md."""
     default_target: True
     input:
         STAGE_FILES["report"],
@@ -52,6 +53,12 @@ rule landscapes:
     """The searches for landscapes, beside the best standard functions."""
     input:
         LANDSCAPE_OUTPUTS,
+
+
+rule suite:
+    """The proposal of a suite, and the shipped suite against BBOB."""
+    input:
+        SUITE_OUTPUTS,
 
 
 rule boundary:

@@ -25,6 +25,7 @@ dependencies:
       - pillow==13.0.0
       - platformdirs==4.16.0
       - pydantic==2.14.4
+      - pymoo==0.6.2
       - pyyaml==6.0.5
       - scikit-posthocs==0.19.0
       - scipy==1.17.1

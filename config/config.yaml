@@ -76,6 +76,33 @@ confirmed:
     landscapes: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 2, budget: 500, work: 150000}
     landscapes_10d: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 10, budget: 2000, work: 15000}
 
+suite:
+  optimizers: [de, shade, lshade, cma_es, one_plus_one, nelder_mead, pso, random_search]
+  size: 24
+  searches:
+    - {dim: 2, budget: 500, work: 30000, runs: 64}
+    - {dim: 10, budget: 2000, work: 5000, runs: 24}
+  well_posed_in: [2, 5, 10, 20, 40]
+  runs: 200
+  fields:
+    built_in:
+      places:
+        - {dim: 2, budget: 500, choosing: [200, 400], runs: 1000}
+        - {dim: 5, budget: 1000, choosing: [64, 128], runs: 400}
+        - {dim: 10, budget: 2000, choosing: [64, 128], runs: 400}
+        - {dim: 20, budget: 4000, choosing: [16, 32], runs: 96}
+        - {dim: 40, budget: 8000, choosing: [8, 8], runs: 32}
+    libraries:
+      optimizers: [pycma, "scipy:differential_evolution", "scipy:dual_annealing", "pymoo:ga", "pymoo:pso"]
+      places:
+        - {dim: 2, budget: 500, choosing: [6, 12], runs: 40}
+        - {dim: 10, budget: 2000, choosing: [3, 6], runs: 20}
+    mirrored:
+      boundary: mirror
+      places:
+        - {dim: 2, budget: 500, choosing: [100, 200], runs: 400}
+        - {dim: 10, budget: 2000, choosing: [32, 64], runs: 200}
+
 boundary:
   engine: evolvebench
   functions: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24]

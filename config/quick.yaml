@@ -21,4 +21,15 @@ confirmed:
     wins: {goals: [first-wins], count: 1, work: 15000}
     landscapes: {count: 1, work: 4000}
 
+suite:
+  enabled: true
+  optimizers: [de, pso]
+  size: 4
+  searches: [{dim: 2, budget: 500, work: 1000, runs: 16}]
+  runs: 8
+  fields:
+    built_in: {places: [{dim: 2, budget: 500, choosing: [8, 16], runs: 40}]}
+    libraries: null
+    mirrored: null
+
 boundary: {functions: [5, 13], instances: [1, 2, 3, 4], dims: [5], budget_per_dim: 400, window: 500}

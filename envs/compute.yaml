@@ -17,4 +17,5 @@ dependencies:
       - optproblems==1.3
       - platformdirs==4.16.0
       - pydantic==2.14.4
+      - pymoo==0.6.2
       - scipy==1.17.1

@@ -1,6 +1,7 @@
 """`benchmark`: its figures against plain calculations, its folder, and its files in the programs that read them."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -164,6 +165,12 @@ def test_a_function_of_the_users_needs_no_optimum():
     assert made.rows[0]["median"] == pytest.approx(-7, abs=0.05)
     assert made.runs[["error", "distance", "solved"]].isna().all(axis=None)
     assert "Solved" not in made.html()
+
+
+def test_a_table_shows_the_digits_in_which_values_differ():
+    benchmark("de", "nelder_mead", problem="1e6 + x0^2 + x1^2", out="out", **SMALL)
+    first, second = re.findall(r"\| (1[\d.e+]+) \(", Path("out/tables/errors.md").read_text("utf-8"))
+    assert float(first) > float(second) == 1e6
 
 
 def test_a_shift_that_leaves_the_domain_is_dropped():

@@ -27,7 +27,8 @@ def script(folder, body):
 
 
 def test_the_protocol(tmp_path, capfd):
-    body = """assert words[:3] + words[4:] == ['run', '2', '6', '-5.0', '-5.0', '5.0', '5.0'] and 0 < int(words[3]) < 2**31
+    body = """assert words[:3] + words[4:] == ['run', '2', '6', '-5.0', '-5.0', '5.0', '5.0']
+    assert 0 < int(words[3]) < 2**31
     say('evaluating: hello'); say('eval', 0.1, 3); assert float(input()) == 0.1 / 3
     say('batch 2\\r\\n 1\\t.5 \\r\\n+9 0'); assert [input(), input()] == ['2.0', 'inf']
     say('batch 0'); say('batch 2\\n1e-07 1 \\n-3 2'); assert [float(input()), input()] == [1e-7, '-1.5']
@@ -48,7 +49,8 @@ def test_numbers_read_back_exactly():
 
 @slow
 def test_a_large_batch_and_much_chatter_do_not_deadlock(tmp_path, capfd):
-    body = """say('batch 40000' + '\\n0.1234567890123 2' * 40000); say('chatter ' * 99999); sys.stderr.write('e' * 200000)
+    body = """say('batch 40000' + '\\n0.1234567890123 2' * 40000)
+    say('chatter ' * 99999); sys.stderr.write('e' * 200000)
     for _ in range(20000): say('eval 0.1234567890123 2')
     assert {input() for _ in range(60000)} == {'0.1234567890123'}"""
     assert run(script(tmp_path, body), "x0", runs=2, budget=60000).used.tolist() == [60000] * 2

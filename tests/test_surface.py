@@ -46,6 +46,7 @@ ARGUMENTS = {
         {
             **dict.fromkeys(["dim", "budget", "runs", "shift", "bounds", "jobs", "out"]),
             **dict.fromkeys(["overwrite", "no_report", "quiet"], False),
+            "problem": "evolved",
             "seed": 0,
             "precision": 1e-8,
         },

@@ -10,6 +10,7 @@ from typing import Any
 from evolvebench.core.errors import InputError, shorten
 from evolvebench.core.files import CSV_VERSION, check_version
 from evolvebench.pipeline.result import Result
+from evolvebench.problems import evolved
 from evolvebench.problems.base import Bounds
 from evolvebench.problems.catalog import SUITES
 
@@ -107,6 +108,10 @@ def listed_problems(items: Sequence[str]) -> list[Entry]:
     for item in items:
         if (suite := item.strip().lower()) in SUITES:
             entries += [Entry(f"{suite}:{n}", f"{suite}:{n}") for n in SUITES[suite]]
+        elif evolved.is_whole(item):
+            entries += [Entry(f"evolved:{n}", each.name) for n, each in enumerate(evolved.members(), 1)]
+        elif member := evolved.member(item):
+            entries.append(Entry(item, member.name))
         elif suite.endswith((".csv", ".tsv", ".txt")):
             entries += read_functions(Path(item).expanduser())
         else:

@@ -83,7 +83,7 @@ def _search(function: Callable[..., Any], optimizers: tuple[str, ...], options: 
     multiple=True,
     required=True,
     metavar="SPEC",
-    help="A formula, a landscape, sbox:3, a suite, a functions.csv or mine.py:function. It can be repeated.",
+    help="A formula, a landscape, sbox:3, evolved, bbob, a functions.csv or mine.py:function. It can be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a list with one object for each problem.")
 def compare(first: str, second: str, as_json: bool, **options: Any) -> None:
@@ -119,7 +119,13 @@ def _guarded(function: Callable[..., Any], *arguments: str, **options: Any) -> t
 @main.command(cls=Command)
 @click.argument("optimizers", nargs=-1, required=True, metavar="A B [C ...]")
 @click.option(
-    "--problem", "-p", multiple=True, required=True, metavar="SPEC", help="As for compare. It can be repeated."
+    "--problem",
+    "-p",
+    multiple=True,
+    default=["evolved"],
+    show_default=True,
+    metavar="SPEC",
+    help="As for compare. It can be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the ranking, the tests and each function's figures.")
 def benchmark(optimizers: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -146,15 +152,19 @@ def optimizers() -> None:
     "--out", type=click.Path(path_type=Path), default="landscape.png", show_default=True, help=".png, .pdf or .svg"
 )
 def plot(problem: str, dim: int | None, bounds: tuple[float, float] | None, instance: int | None, out: Path) -> None:
-    """Draw a formula, a landscape, or a function of a suite."""
-    from evolvebench.problems import catalog
-    from evolvebench.report import canvas, landscapes
+    """Draw a formula, a landscape, a function of a suite, or all of evolved."""
+    from evolvebench.problems import catalog, evolved
+    from evolvebench.report import canvas, gallery, landscapes
 
-    function = catalog.problem(
-        problem, 2 if dim is None else dim, noise=False, instance=instance, **_given({"bounds": bounds})
-    )
+    def made(spec: str) -> Any:
+        return catalog.problem(spec, 2 if dim is None else dim, False, instance=instance, **_given({"bounds": bounds}))
+
     with canvas.styled():
-        canvas.save(landscapes.landscape_figure(function, problem), [out])
+        if evolved.is_whole(problem):
+            figure = gallery.gallery({each.name: made(each.expression) for each in evolved.members()})
+        else:
+            figure = landscapes.landscape_figure(made(problem), problem)
+        canvas.save(figure, [out])
     click.echo(out)
 
 
@@ -166,7 +176,7 @@ def plot(problem: str, dim: int | None, bounds: tuple[float, float] | None, inst
 )
 @click.option("--out", type=click.Path(path_type=Path), help="[default: standard output]")
 def export(problem: str, dim: int | None, bounds: tuple[float, float] | None, kind: str, out: Path | None) -> None:
-    """Write a formula, a landscape, or those of a functions.csv, for use elsewhere."""
+    """Write a formula, a landscape, the suite evolved, or a functions.csv, for use elsewhere."""
     from evolvebench.cli.listing import exported_rows
     from evolvebench.core.files import write_file
     from evolvebench.report.exports import EXPORTS

@@ -3,7 +3,7 @@
 import re
 
 from evolvebench.core.errors import InputError, choice, shorten, whole
-from evolvebench.problems import cec2005, ioh_suites
+from evolvebench.problems import cec2005, evolved, ioh_suites
 from evolvebench.problems.base import BOUNDS, MAX_DIM, Bounds, Problem, checked_bounds
 from evolvebench.problems.bbob import Bbob, Mixtures
 from evolvebench.problems.expression import variable_count
@@ -20,7 +20,8 @@ def problem(
 ) -> Problem:
     """A callable from an (n, dim) array to n values.
 
-    `spec` is a formula, a "landscape:...", or a function of a suite: "cec2005:21", "sbox:3", "bbob:3", "mabbob:3".
+    `spec` is a formula, a "landscape:...", or a function of a suite: "cec2005:21", "sbox:3", "bbob:3", "mabbob:3",
+    or "evolved:3", which also goes by its name.
     `noise=False` turns off the noise of CEC2005 F17 and F24. `shift` applies to formulas alone.
     `instance` picks one of a landscape, which defaults to 0, or of BBOB or a mixture, which default to 1.
 
@@ -30,12 +31,20 @@ def problem(
     if not isinstance(spec, str):
         raise InputError(f"A problem is a formula or a name such as 'sbox:3', not {shorten(repr(spec))}.")
     dim, bounds = whole("dim", dim, 2, MAX_DIM), checked_bounds(bounds)
+    if evolved.is_whole(spec):
+        raise InputError(
+            f"evolved is a suite. Name one of its functions, from evolved:1 to evolved:{len(evolved.members())}."
+        )
+    if member := evolved.member(spec):
+        spec = member.expression
     if landscape_text.is_landscape(spec):
         return Landscapes([landscape_text.parse(spec)], dim, bounds=bounds, instance=instance)
     named = re.fullmatch(r"\s*([\w-]+)\s*:\s*(.*?)\s*", spec[:100])
-    suite = named and choice("The suite", named[1].lower().removesuffix("-cost"), [*SUITES, "mabbob", "landscape"])
+    suite = named and choice(
+        "The suite", named[1].lower().removesuffix("-cost"), [*SUITES, "mabbob", "evolved", "landscape"]
+    )
     if instance is not None and suite not in ("bbob", "mabbob"):
-        raise InputError(f"{shorten(spec)} has no numbered instances. Landscapes, bbob and mabbob do.")
+        raise InputError(f"{shorten(spec)} has no numbered instances. Landscapes, evolved, bbob and mabbob do.")
     if named and suite:
         if not (digits := re.fullmatch(r"[fF]?([0-9]+)", named[2])):
             raise InputError(f"{spec!r} needs the number of a function, as in {suite}:15.")

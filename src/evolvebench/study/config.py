@@ -208,6 +208,34 @@ class Boundary(Section):
     window: Whole = _key("Figure 5 also counts the infeasible samples among this many first evaluations.", 1, _MANY)
 
 
+class SuiteSearch(Place):
+    work: Work = _key("Runs of each optimizer that the search for one ordered pair may spend.")
+    runs: Whole = _key("Runs that screen each landscape found. The shortlist gets four times as many.", 2, 2500)
+
+
+class SuitePlace(Place):
+    choosing: Annotated[list[Annotated[Whole, Field(ge=1, le=10_000)]], Field(min_length=1)] = _key(
+        "Runs that choose a pair's function: on all functions, and then on its best three."
+    )
+    runs: Whole = _key("Unseen runs that report it.", 2, 10_000)
+
+
+class SuiteField(Section):
+    optimizers: Some[str] | None = _key("By default, those of the searches.", min_length=2, default=None)
+    boundary: Annotated[str, _member(STRATEGIES)] | None = _key("A boundary rule for them all.", default=None)
+    places: list[SuitePlace] = _key("Where they are measured.")
+
+
+class Suite(Section):
+    enabled: bool | None = _key("By default, only the study named `full` has this stage.", default=None)
+    optimizers: Some[str] = _key("The built-in optimizers whose ordered pairs are to be covered.", min_length=2)
+    size: Whole = _key("The most landscapes to propose.", 1, 100)
+    searches: list[SuiteSearch] = _key("Where the pairs are to be covered.", min_length=1)
+    well_posed_in: list[Annotated[Whole, Field(ge=2, le=200)]] = _key("Dimensions in which a landscape has to be so.")
+    fields: Named[SuiteField] = _key("Sets of optimizers on which the shipped suite is set against BBOB.")
+    runs: Whole = _key("Unseen runs that check each shipped function.", 2, 10_000)
+
+
 class Config(Section):
     name: Annotated[str, BeforeValidator(_folder)] = _key(
         "Results go to results/<name>/. It has letters, digits, _ and -, and is not `reference`."
@@ -223,6 +251,7 @@ class Config(Section):
     baselines: Baselines = _key("The standard functions that evolved ones are set against.")
     audit: Audit = _key("Judging functions on unseen seeds. Confirmed ones are reported with the same runs and shift.")
     confirmed: Confirmed = _key("The confirmed protocol.")
+    suite: Suite = _key("The proposal of a suite, and the measurement of the shipped one.")
     boundary: Boundary = _key("The SBOX-COST paper.")
     style: Named[dict[str, JsonValue]] = _key(
         "Matplotlib rcParams for `all` figures, or for one by the name of its file, such as figure3."

@@ -22,7 +22,7 @@ CONTROL = "control"
 _TESTS_IN_A_JOB = 4
 _FIGURES = (
     *("all", "tuning", "gallery", "audit", "headline", "remains", "confirmed_archives", "confirmed_gallery"),
-    *("landscape_gallery", "landscape_ablations", "landscape_sweeps"),
+    *("landscape_gallery", "landscape_ablations", "landscape_sweeps", "suite"),
     *(f"figure{number}" for number in range(1, 8)),
     *(f"boundary_figure{number}" for number in range(1, 10)),
 )

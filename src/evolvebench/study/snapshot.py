@@ -21,7 +21,7 @@ from evolvebench.study.stored import JobFile, Made
 
 REFERENCE, FULL = Path("results/reference"), Path("results/full")
 # In the order in which they run. `report` is all the tables and figures, which no stage reads.
-STAGES = ("tuning", "evolve", "validate", "audit", "confirm", "landscapes", "boundary", "report")
+STAGES = ("tuning", "evolve", "validate", "audit", "confirm", "landscapes", "suite", "boundary", "report")
 
 
 class Cost(Model):

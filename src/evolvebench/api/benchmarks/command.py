@@ -34,7 +34,9 @@ _BATCH_SECONDS = 2.0  # Runs are made in batches of about this long, which is al
 
 
 @takes(BenchmarkSettings, Output, Execution)
-def benchmark(*optimizers: OptimizerLike, problem: ProblemLike | Iterable[ProblemLike], **options: Any) -> Benchmark:
+def benchmark(
+    *optimizers: OptimizerLike, problem: ProblemLike | Iterable[ProblemLike] = "evolved", **options: Any
+) -> Benchmark:
     """Run optimizers on functions, and rank them.
 
     `problem` is whatever `compare` takes. The other keywords are the options of `evolvebench benchmark`.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from evolvebench.pipeline.benchmark.records import BenchmarkResult
+from evolvebench.problems import evolved
 from evolvebench.report import page, svg
 from evolvebench.report.benchmark import curves, figures, tables, wording
 from evolvebench.report.canvas import rendered, styled
@@ -19,7 +20,8 @@ def _drawn(charts: Sequence[curves.Chart], about: str) -> list[tuple[curves.Char
 def html_report(result: BenchmarkResult) -> str:
     plan, shown = result.plan, result.outcomes[: curves.MAX_PANELS]
     with styled():
-        diagram = result.rank_test and rendered(figures.critical_difference(result))
+        diagram = len(plan.optimizers) > 2 and result.rank_test and rendered(figures.critical_difference(result))
+    tests = {each.expression: each.tests for each in evolved.members()}
     return page.render(
         "benchmark.html.j2",
         result=result,
@@ -29,6 +31,7 @@ def html_report(result: BenchmarkResult) -> str:
         most_rows=_MAX_CELLS // len(plan.optimizers),
         diagram=diagram,
         bands=curves.banded(shown[0]),
+        tests={each.name: tests[each.problem] for each in plan.functions if each.problem in tests},
         ecdfs=_drawn(curves.overall_ecdfs(result), "Each optimizer's ECDF"),
         descents=_drawn([curves.convergence(each, plan.precision) for each in shown], "Each optimizer's median"),
     )

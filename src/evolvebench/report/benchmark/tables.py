@@ -14,11 +14,22 @@ from evolvebench.report.text import latex_table
 def _result(outcome: Outcome, value: float | None) -> str:
     if value is None:
         return "-"
-    return f"{value:.2e}" if value and outcome.known_value else f"{value:.7g}"
+    if outcome.known_value:
+        return f"{value:.2e}" if value else "0"
+    # A value can have a large offset, so it gets the digits that tell the ranks apart.
+    medians = {score.rank: score.median for score in outcome.scores if score.median is not None}.values()
+    digits = next((n for n in range(5, 14) if len({f"{each:.{n}g}" for each in medians}) == len(medians)), 14)
+    return f"{value:.{digits}g}"
+
+
+def _spread(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2e}" if value else "0"
 
 
 def _by_function(outcomes: Sequence[Outcome], cell: Callable[[Outcome, Score], str]) -> list[list[str]]:
-    return [[shorten(each.function.name, 60), *(cell(each, score) for score in each.scores)] for each in outcomes]
+    mixed = len({each.function.dim for each in outcomes}) > 1
+    names = [shorten(each.function.name, 60) + f", {each.function.dim}-D" * mixed for each in outcomes]
+    return [[name, *(cell(each, score) for score in each.scores)] for name, each in zip(names, outcomes, strict=True)]
 
 
 def _results(result: BenchmarkResult) -> str:
@@ -41,7 +52,7 @@ def errors_table(result: BenchmarkResult) -> Table:
 
 
 def means_table(result: BenchmarkResult) -> Table:
-    rows = _by_function(result.outcomes, lambda each, s: f"{_result(each, s.mean)} ± {_result(each, s.std)}")
+    rows = _by_function(result.outcomes, lambda each, s: f"{_result(each, s.mean)} ± {_spread(s.std)}")
     caption = f"The mean {_noun(result)} and its standard deviation, {size_phrase(result)}. {_results(result)}"
     return Table(caption, ["Function", *result.plan.optimizers], rows)
 

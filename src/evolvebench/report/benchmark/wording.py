@@ -53,7 +53,9 @@ def _upsets(result: BenchmarkResult) -> str:
     names, (best, *others), beats = result.plan.optimizers, result.order, result.beats("winner")
     if len(result.outcomes) == 1:
         beaten = [names[side] for side in others if beats[best][side]]
-        return f"{names[best]} ends significantly lower than {listed(beaten) if beaten else 'no other'}."
+        if not beaten:
+            return f"{names[best]} is not shown to end lower than any other."
+        return f"{names[best]} ends significantly lower than {listed(beaten)}."
     rivals = sorted((side for side in others if beats[side][best]), key=lambda side: -beats[side][best])
     if not rivals:
         return f"No other ends significantly lower than {names[best]} on any function."

@@ -27,7 +27,7 @@ class LandscapeSelection(Selection):
         return [cut for cut in self.space.prunings(tree) if well_posed(cut, self.task.dim)]
 
     def _pruned(self, original: Landscape) -> Landscape:
-        """Take blocks out one by one, until the cheapest cut, on fresh runs, costs more than a block has to be worth."""
+        """Take blocks out one by one, until the cheapest cut, on fresh runs, costs more than a block must add."""
         tree, runs = original, self.effort.choice_runs
         while cuts := self._cuts(tree):
             idle = same_ranks(tree, cuts, self.task.dim)
