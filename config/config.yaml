@@ -73,8 +73,8 @@ confirmed:
     differ_mirrored: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000, boundary: mirror, shift: 1}
     wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1200000}
     wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 70000}
-    landscapes: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 2, budget: 500, work: 150000}
-    landscapes_10d: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 10, budget: 2000, work: 15000}
+    landscapes: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 2, budget: 500, work: 360000}
+    landscapes_10d: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 10, budget: 2000, work: 60000}
 
 suite:
   optimizers: [de, shade, lshade, cma_es, one_plus_one, nelder_mead, pso, random_search]

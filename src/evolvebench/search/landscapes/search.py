@@ -31,7 +31,6 @@ _MIRRORED_FROM = 16  # Runs. Fewer are not worth splitting.
 class LandscapeSearch(RacingSearch):
     variation: LandscapeVariation
     opening: int = 0  # The work that goes into random trees, before any are bred.
-    exploring: int = 0  # Up to this work, a lineage has one leader, whatever blocks it gathers.
     tuning_rounds: int = 3
 
     def problem(self, candidates: Sequence[Landscape]) -> Landscapes:
@@ -65,10 +64,14 @@ class LandscapeSearch(RacingSearch):
         return replace(rated, score=rated.score - _BLOCK_COST * block_count(elite.expression))
 
     def _leaders(self, state: State) -> list[Landscape]:
-        """The best of each kind, best first, so that no one lineage takes all the runs."""
+        """The best of each kind, best first.
+
+        A leader with one more block is often a step to a better one, but such copies crowd out other lineages. So they
+        count as kinds in every second generation.
+        """
         best: dict[frozenset[str], Landscape] = {}
         for tree in (elite.expression for elite in self.ranked(state.archive)):
-            if len(best) < self.design.leaders and (state.work >= self.exploring or is_new_kind(tree, best.values())):
+            if len(best) < self.design.leaders and (state.generation % 2 or is_new_kind(tree, best.values())):
                 best.setdefault(kind_of(tree), tree)
         return list(best.values())
 

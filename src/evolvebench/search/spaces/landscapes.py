@@ -47,17 +47,15 @@ class LandscapeSpace(Space):
             design=effort.design,
             fill=min(effort.population // 2, 20),
             opening=work // 8,
-            exploring=work // 2,
             descriptors=self.descriptors,
             runner=runner,
             probe=Probe(task.dim, task.bounds, seed, samples=256, steps=256, step_size=task.width / 100),
         )
 
     def default_work(self, task: Task, searches: int) -> int:
-        """About ten seconds of CPU time for built-in optimizers, and a minute or two for typical other ones."""
-        coordinates = task.budget * task.dim * (len(task.optimizers) / 2 if searches > 1 else 1)
-        most = 150_000 if task.compiled else 4000
-        return int(max(min(most, most * 1000 / coordinates), 300))
+        """About fifteen seconds of CPU time for built-in optimizers, and a minute or two for typical other ones."""
+        cost = task.budget / 500 * max(task.dim / 3, 1) * (len(task.optimizers) / 2 if searches > 1 else 1)
+        return round(max((360_000 if task.compiled else 4000) / max(cost, 1), 300))
 
     def simplified(self, candidate: Landscape) -> Landscape:
         return edits.simplified(candidate)
