@@ -80,8 +80,8 @@ suite:
   optimizers: [de, shade, lshade, cma_es, one_plus_one, nelder_mead, pso, random_search]
   size: 24
   searches:
-    - {dim: 2, budget: 500, work: 30000, runs: 64}
-    - {dim: 10, budget: 2000, work: 5000, runs: 24}
+    - {dim: 2, budget: 500, work: 60000, runs: 64}
+    - {dim: 10, budget: 2000, work: 8000, runs: 24}
   well_posed_in: [2, 5, 10, 20, 40]
   runs: 200
   fields:
