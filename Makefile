@@ -42,11 +42,13 @@ bench: install
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/candidate_profile.py
 	$(BIN)/python benchmarks/run_profile.py
 
 bench-search: install
 	$(BIN)/python benchmarks/search_designs.py
+	$(BIN)/python benchmarks/landscape_designs.py
 
 check-reference: install $(VENV)/.has-pymoo
 	$(BIN)/python tools/check_reference.py

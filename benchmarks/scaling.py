@@ -15,7 +15,6 @@ from functools import partial
 
 from workloads import gp_run, many_runs
 
-import evolvebench
 from evolvebench.optimizers.built_in import CLASSES
 
 _EVERY_KERNEL = f"""
@@ -23,6 +22,7 @@ import evolvebench
 for name in {list(CLASSES)}:
     evolvebench.compare(name, "cma_es:variant=modcma", ["x0", "cec2005:17"], runs=4, jobs=1, quiet=True)
 evolvebench.evolve("de", "shade", protocol="paper", generations=1, runs=4, jobs=1, quiet=True)
+evolvebench.duel("de", "shade", generations=1, runs=4, jobs=1, quiet=True)
 """
 
 
@@ -65,13 +65,9 @@ def workers() -> None:
     works = {
         "100,000 runs of de": partial(many_runs, "de", 100_000),
         "80 runs of pycma": partial(many_runs, "pycma", 80),
-        "evolve with 20 generations": partial(evolvebench.evolve, *DE, generations=20, finalists=1, quiet=True),
     }
-    (
-        many_runs("pycma", 8, jobs=2),
-        many_runs("de", 5000, jobs=2),
-        evolvebench.evolve(*DE, generations=1, jobs=2, quiet=True),
-    )
+    many_runs("pycma", 8, jobs=2)
+    many_runs("de", 5000, jobs=2)
     for name, work in works.items():
         speed_up(name, partial(work, jobs=1), partial(work, jobs=2), 4)
     with ProcessPoolExecutor(2) as pool:
@@ -93,13 +89,11 @@ def start_up() -> None:
 
     with tempfile.TemporaryDirectory() as cache:
         environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-        print(f"\nCompiling every kernel takes {duration(wall('-c', _EVERY_KERNEL))} (at most 40 s).")
+        print(f"\nCompiling every kernel takes {duration(wall('-c', _EVERY_KERNEL))}.")
         first = min(
             wall("-m", "evolvebench", "compare", *DE, "--problem", "x0^2 + x1^2", "--runs", "100") for _ in range(3)
         )
-        print(
-            f"After that, `evolvebench compare` with 100 runs takes {duration(first)} from start to end (at most 2 s)."
-        )
+        print(f"After that, `evolvebench compare` with 100 runs takes {duration(first)} from start to end.")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from evolvebench.problems.base import BOUNDS
 from evolvebench.problems.bbob import Mixtures
 from evolvebench.problems.catalog import problem
 from evolvebench.problems.evaluator import Program
+from evolvebench.problems.evolved import members
 from evolvebench.problems.expression import prefix
 from evolvebench.problems.ioh_suites import ioh_problem
 from evolvebench.search.variation import Variation, seeded
@@ -77,6 +78,15 @@ def instances() -> None:
             lambda dim=dim, listed=listed: [ioh.problem.ManyAffine(number, dim)(listed) for number in range(1, 17)]
         )
         ratio(f"An instance of MA-BBOB with {budget:,} points in {dim}-D", "ioh", ours / count, theirs / 16)
+
+
+def landscapes() -> None:
+    """The mean over the suite, with all points in one call on both sides."""
+    points, f15 = np.random.default_rng(0).uniform(-5, 5, (5000, 10)), ioh.get_problem(15, 1, 10)
+    functions, listed = [problem(each.expression, 10, instance=1) for each in members()], points.tolist()
+    ours = best(lambda: [function(points) for function in functions]) / len(functions)
+    theirs = min(best(partial(f15, given)) for given in (points, listed))
+    ratio("A point of a landscape of `evolved` in 10-D", "F15 of ioh", ours / len(points), theirs / len(points))
 
 
 def trees() -> None:
@@ -153,6 +163,7 @@ if __name__ == "__main__":
     batches("cma_es")
     trees()
     cec()
+    landscapes()
     instances()
     boundary()
     print(f"\nA GP run of case de takes {duration(de_seconds)}.")
