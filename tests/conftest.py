@@ -19,3 +19,11 @@ def study(finished_study, tmp_path):
     yield finished_study
     shutil.rmtree(finished_study)
     shutil.move(tmp_path / "kept", finished_study)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Running the tiny study takes too long for `make test`."""
+    for item in items:
+        if "finished_study" in item.fixturenames and not any(map(item.get_closest_marker, ("kill", "conda", "slurm"))):
+            item.add_marker(pytest.mark.slow)

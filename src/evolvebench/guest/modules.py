@@ -73,7 +73,12 @@ class Modules:
         spec = PathFinder.find_spec(name, path)
         if path is None and self.folder and (spec is None or spec.origin is None or is_own(spec.origin)):
             near = PathFinder.find_spec(name, [self.folder])
-            return near if near and (near.origin or spec is None) else spec
+            if near and near.origin:
+                return near
+            if near and (spec is None or spec.origin is None):  # A package without __init__.py spans the whole path.
+                others = spec.submodule_search_locations if spec else None
+                near.submodule_search_locations = [os.path.join(self.folder, name), *(others or ())]
+                return near
         return spec
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:

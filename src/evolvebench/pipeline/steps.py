@@ -64,7 +64,7 @@ class Pipeline:
 
     def choose(self, state: State, count: int) -> list[Candidate]:
         effort = self.space.effort(self.work)
-        selection = (self.space.selection or Selection)(
+        selection = Selection(
             task=self.task,
             space=self.space,
             goal=self.goal,
@@ -73,7 +73,7 @@ class Pipeline:
             runner=self.runner,
             checks=self.checks,
         )
-        return selection.finalists(self.leaders(state), count)
+        return self.space.finalists(selection, self.leaders(state), count)
 
     def choose_without_runs(self, state: State, count: int) -> list[Candidate]:
         return self.space.distinct(self.task, self.leaders(state), count)

@@ -35,7 +35,7 @@ class Selection:
     _draws: "itertools.count[int]" = field(default_factory=itertools.count)
     _flaws: dict[Candidate, int] = field(default_factory=dict)
 
-    def _scores(self, trees: Sequence[Candidate], runs: int) -> Array:
+    def scores(self, trees: Sequence[Candidate], runs: int) -> Array:
         seeds = Seeds(self.seed, f"choose/{next(self._draws)}", runs, shared=True)
         scores = self.goal.scores(self.task, self.space.problem(trees, self.task), seeds, self.runner)
         return np.nan_to_num(scores, nan=-np.inf)
@@ -49,9 +49,9 @@ class Selection:
         for _ in range(self.effort.pruning_rounds):
             if not (cuts := self.space.prunings(tree)):
                 break
-            screened = self._scores(cuts, max(runs // 16, 4))
+            screened = self.scores(cuts, max(runs // 16, 4))
             best = [cuts[i] for i in np.argsort(-screened, kind="stable")[:4]]
-            bar, *scores = self._scores([original, *best], runs)
+            bar, *scores = self.scores([original, *best], runs)
             bar -= self.goal.pruning_tolerance * abs(bar)
             if not (holding := [cut for cut, score in zip(best, scores, strict=True) if score >= bar]):
                 break
@@ -81,7 +81,7 @@ class Selection:
                 with suppress(InputError, OptimizerError):  # The report says that it could not be made.
                     yield check, size(*change.made()) / whole if whole > 0 else 0.0
 
-    def _soundest(self, order: list[Candidate], count: int) -> list[Candidate]:
+    def soundest(self, order: list[Candidate], count: int) -> list[Candidate]:
         """Sound candidates first. It looks no further down than it has to."""
         examined: list[Candidate] = []
         for tree in order:
@@ -95,11 +95,11 @@ class Selection:
             return []
         varied = self._distinct(trees, 2 * count if count > 1 else 1)
         contenders = list(dict.fromkeys(trees[: self.effort.contenders] + varied))
-        scores = self._scores(contenders, self.effort.choice_runs)
+        scores = self.scores(contenders, self.effort.choice_runs)
         order = [contenders[i] for i in np.argsort(-scores, kind="stable") if np.isfinite(scores[i])]
         # A sound candidate takes the place of a stronger one only if it has half the score of the best.
         strong = [tree for tree in order if scores[contenders.index(tree)] >= scores.max() / 2]
-        order = list(dict.fromkeys(self._soundest(self._distinct(strong, 2 * count), count) + order))
+        order = list(dict.fromkeys(self.soundest(self._distinct(strong, 2 * count), count) + order))
         return sorted(
             self._distinct([self._pruned(tree) for tree in self._distinct(order, count)], count), key=self._flaw
         )

@@ -1,15 +1,16 @@
 """Choose among landscapes. They are pruned before they are compared, since only then is their kind plain."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from evolvebench.core.seeds import derive
 from evolvebench.problems.landscapes.problem import Landscapes
 from evolvebench.problems.landscapes.tree import Landscape
-from evolvebench.search.finalists import DEPTH, Selection
 from evolvebench.search.landscapes.edits import kind_of
 from evolvebench.search.landscapes.posedness import well_posed
+from evolvebench.search.spaces.base import Judge, Space
 
 _LEAST_WORTH = 0.015  # What a block has to add to the score of a finalist.
 
@@ -22,37 +23,47 @@ def same_ranks(tree: Landscape, others: Sequence[Landscape], dim: int) -> list[L
     return [other for other, order in zip(others, orders[1:], strict=True) if (order == orders[0]).all()]
 
 
-class LandscapeSelection(Selection):
+@dataclass(frozen=True)
+class LandscapeSelection:
+    space: Space
+    judge: Judge
+
+    def _distinct(self, trees: Sequence[Landscape], count: int) -> list[Landscape]:
+        return self.space.distinct(self.judge.task, trees, count)
+
     def _cuts(self, tree: Landscape) -> list[Landscape]:
-        return [cut for cut in self.space.prunings(tree) if well_posed(cut, self.task.dim)]
+        return [cut for cut in self.space.prunings(tree) if well_posed(cut, self.judge.task.dim)]
 
     def _pruned(self, original: Landscape) -> Landscape:
         """Take blocks out one by one, until the cheapest cut, on fresh runs, costs more than a block must add."""
-        tree, runs = original, self.effort.choice_runs
+        tree, runs = original, self.judge.effort.choice_runs
         while cuts := self._cuts(tree):
-            idle = same_ranks(tree, cuts, self.task.dim)
-            if idle and self.task.compiled:  # Other optimizers may act on the values too.
+            idle = same_ranks(tree, cuts, self.judge.task.dim)
+            if idle and self.judge.task.compiled:  # Other optimizers may act on the values too.
                 tree = min(idle, key=len)
                 continue
-            if not self.effort.pruning_rounds:
+            if not self.judge.effort.pruning_rounds:
                 break
-            cut = cuts[int(np.argmax(self._scores(cuts, max(runs // 2, 4))))] if cuts[1:] else cuts[0]
-            whole, without = self._scores([tree, cut], 2 * runs)
+            cut = cuts[int(np.argmax(self.judge.scores(cuts, max(runs // 2, 4))))] if cuts[1:] else cuts[0]
+            whole, without = self.judge.scores([tree, cut], 2 * runs)
             if without < whole - min(_LEAST_WORTH, abs(whole) / 10):
                 break
             tree = cut
         return tree
 
     def finalists(self, ranked: Sequence[Landscape], count: int) -> list[Landscape]:
-        trees = list(dict.fromkeys(map(self.space.simplified, ranked[:DEPTH])))
-        leading = [tree for tree in trees[: self.effort.contenders] if well_posed(tree, self.task.dim)]
+        trees = list(dict.fromkeys(map(self.space.simplified, ranked)))
+        leading = [tree for tree in trees[: self.judge.effort.contenders] if well_posed(tree, self.judge.task.dim)]
         if not (contenders := list(dict.fromkeys(leading + self._distinct(trees, count + 1)))):
             return []
-        order = [contenders[i] for i in np.argsort(-self._scores(contenders, self.effort.choice_runs), kind="stable")]
-        pruned = {kind_of(tree): tree for tree in reversed(order[: self.effort.contenders // 2])}
+        order = [
+            contenders[i]
+            for i in np.argsort(-self.judge.scores(contenders, self.judge.effort.choice_runs), kind="stable")
+        ]
+        pruned = {kind_of(tree): tree for tree in reversed(order[: self.judge.effort.contenders // 2])}
         short = list(dict.fromkeys(map(self._pruned, dict.fromkeys([*pruned.values(), *self._distinct(order, count)]))))
-        scores = self._scores(short, 2 * self.effort.choice_runs) if short[1:] else np.zeros(1)
+        scores = self.judge.scores(short, 2 * self.judge.effort.choice_runs) if short[1:] else np.zeros(1)
         order = [short[i] for i in np.argsort(-scores, kind="stable")]
         # A sound landscape takes the place of a stronger one only if it has half the score of the best.
         strong = [tree for tree in order if scores[short.index(tree)] >= scores.max() / 2]
-        return self._distinct(list(dict.fromkeys(self._soundest(strong, count) + order)), count)
+        return self._distinct(list(dict.fromkeys(self.judge.soundest(strong, count) + order)), count)

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Protocol
 
+from evolvebench.core.lanes import Array
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.runner import Runner
 from evolvebench.problems.base import Problem
@@ -14,8 +15,18 @@ from evolvebench.search.effort import Effort
 from evolvebench.search.goals import Goal, Wins
 from evolvebench.search.map_elites import MapElites
 
-if TYPE_CHECKING:
-    from evolvebench.search.finalists import Selection
+
+class Judge(Protocol):
+    """It scores candidates on the seeds that choose. A search imports no checks, so that editing one reruns none."""
+
+    task: Task
+    effort: Effort
+
+    def scores(self, trees: Sequence[Candidate], runs: int) -> Array: ...
+
+    def soundest(self, order: list[Candidate], count: int) -> list[Candidate]: ...
+
+    def finalists(self, ranked: Sequence[Candidate], count: int) -> list[Candidate]: ...
 
 
 @dataclass(frozen=True)
@@ -24,7 +35,6 @@ class Space(ABC):
 
     noun: ClassVar[str]
     wins: ClassVar[type[Wins]] = Wins  # What it means to win here.
-    selection: ClassVar["type[Selection] | None"] = None  # Its own way to choose finalists, if it has one.
 
     primitives: Sequence[str] = PAPER_PRIMITIVES
     variables: int = 2
@@ -62,6 +72,9 @@ class Space(ABC):
     @abstractmethod
     def baselines(self, dim: int) -> list[Problem]:
         """The standard functions that a finalist is set against."""
+
+    def finalists(self, judge: Judge, ranked: Sequence[Candidate], count: int) -> list[Candidate]:
+        return judge.finalists(ranked, count)
 
     def ablations(self, candidate: Candidate) -> Sequence[tuple[str, Candidate]]:
         """Each named block, and the candidate without it."""

@@ -19,13 +19,12 @@ from evolvebench.search.landscapes.selection import LandscapeSelection
 from evolvebench.search.landscapes.solves import Solves
 from evolvebench.search.landscapes.variation import MAX_BLOCKS, LandscapeVariation
 from evolvebench.search.racing import Design
-from evolvebench.search.spaces.base import Space
+from evolvebench.search.spaces.base import Judge, Space
 
 
 class LandscapeSpace(Space):
     noun = "landscape"
     wins = Solves
-    selection = LandscapeSelection
 
     def text(self, candidate: Landscape) -> str:
         return text(candidate)
@@ -70,6 +69,9 @@ class LandscapeSpace(Space):
             if len(kept) < count and edits.is_new_kind(tree, kept) and well_posed(tree, task.dim):
                 kept.append(tree)
         return kept
+
+    def finalists(self, judge: Judge, ranked: Sequence[Landscape], count: int) -> list[Landscape]:
+        return LandscapeSelection(self, judge).finalists(ranked, count)
 
     def effort(self, work: int) -> Effort:
         """A landscape costs more to breed and to filter than a formula does, so fewer get more runs each."""
