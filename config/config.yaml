@@ -17,7 +17,7 @@ cases:
     optimizers: ["shade", "cma_es"]
     test_optimizers: ["shade:population=100,H=100", "cma_es:population=200"]
     confirmed: [differ, differ_mirrored, wins, wins_10d, landscapes, landscapes_10d]
-    work: {differ: 1800000, wins: 600000, wins_10d: 40000}
+    work: {differ: 1800000, wins: 300000, wins_10d: 15000}
   saturate_mirror:
     position: 4
     optimizers: ["cma_es:boundary=saturate", "cma_es:boundary=mirror"]
@@ -71,10 +71,10 @@ confirmed:
     differ: {goals: [differ], count: 15, dim: 2, budget: 500, work: 1800000}
     differ_few: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000}
     differ_mirrored: {goals: [differ], count: 3, dim: 2, budget: 500, work: 1200000, boundary: mirror, shift: 1}
-    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 1200000}
-    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 70000}
+    wins: {goals: [first-wins, second-wins], count: 3, dim: 2, budget: 500, work: 600000}
+    wins_10d: {goals: [first-wins, second-wins], count: 3, dim: 10, budget: 2000, work: 30000}
     landscapes: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 2, budget: 500, work: 360000}
-    landscapes_10d: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 10, budget: 2000, work: 60000}
+    landscapes_10d: {space: landscapes, goals: [first-wins, second-wins], count: 5, dim: 10, budget: 2000, work: 27000}
 
 suite:
   optimizers: [de, shade, lshade, cma_es, one_plus_one, nelder_mead, pso, random_search]
