@@ -56,9 +56,15 @@ rule landscapes:
 
 
 rule suite:
-    """The proposal of a suite, and the shipped suite against BBOB."""
+    """The shipped suite against BBOB."""
     input:
         SUITE_OUTPUTS,
+
+
+rule proposal:
+    """Search for a new suite. `all` leaves this out, since the shipped suite never changes."""
+    input:
+        rules.suite_proposal_table.output,
 
 
 rule boundary:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from helpers import ROOT
 from test_config import study
+from workflow_tools import snakemake
 
 from evolvebench import InputError, compare
 from evolvebench.problems import evolved
@@ -78,7 +79,8 @@ def test_a_bad_config_is_refused(overlay, message):
         SuitePlan(study(f"suite: {{{overlay}}}").config)
 
 
-def test_the_stage_measures_the_shipped_suite_and_leaves_it_alone(finished_study):
+def test_the_stage_measures_the_shipped_suite_and_a_proposal_leaves_it_alone(finished_study):
+    snakemake(finished_study, "proposal", "--cores", "2")
     data, out = "src/evolvebench/problems/evolved.csv", finished_study / "results/tiny/suite"
     assert (finished_study / data).read_bytes() == (ROOT / data).read_bytes()
     pairs = pd.read_csv(out / "pairs.csv")

@@ -31,8 +31,6 @@ def measured_jobs() -> Jobs:
                 return [f"data/searches/{'/'.join(rest)}.json.gz"]
             case ["landscapes", "explained", *_]:
                 return [name.replace("explained", "searches", 1)]
-            case ["suite", "proposal"]:
-                return of["data/suite/searches"]
             case ["audit", case]:
                 return of[f"data/archives/{case}"]
         return []

@@ -50,6 +50,26 @@ rule suite_propose:
         "../scripts/suite_propose.py"
 
 
+rule suite_proposal_table:
+    """The proposal, beside the shipped suite."""
+    input:
+        proposal=rules.suite_propose.output,
+    output:
+        f"{OUT}/suite/proposal.csv",
+    log:
+        f"{LOGS}/suite_proposal_table.log",
+    conda:
+        "../../envs/report.yaml"
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(2),
+    params:
+        settings=settings(lambda w: study.layout()),
+        code=code("suite_proposal_table"),
+    script:
+        "../scripts/suite_proposal_table.py"
+
+
 rule suite_measure:
     """The best margin of the shipped suite, or of BBOB, for each ordered pair of some optimizers."""
     output:
@@ -87,13 +107,11 @@ rule suite_explain:
 
 
 rule suite_report:
-    """The proposal, and the tables and figures of the shipped suite."""
+    """The tables and figures of the shipped suite."""
     input:
-        proposal=rules.suite_propose.output,
         measured=SUITE_MEASURES,
         explained=rules.suite_explain.output,
     output:
-        proposal=shown(f"{OUT}/suite/proposal.csv", "suite_proposal", "Suite"),
         pairs=f"{OUT}/suite/pairs.csv",
         margins=table("margins", "suite_margins", "Suite", "suite"),
         functions=table("functions", "suite_functions", "Suite", "suite"),
@@ -113,5 +131,5 @@ rule suite_report:
         "../scripts/suite_report.py"
 
 
-SUITE_FILES = [*SUITE_SEARCHES, *rules.suite_propose.output, *SUITE_MEASURES, *rules.suite_explain.output]
+SUITE_FILES = [*SUITE_MEASURES, *rules.suite_explain.output]
 SUITE_OUTPUTS = [*rules.suite_report.output]

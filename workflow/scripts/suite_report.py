@@ -5,11 +5,10 @@ from evolvebench.report.table import save_csv
 from evolvebench.study.job import Job
 from evolvebench.study.stored import Layout
 from evolvebench.study.suite import figures, tables
-from evolvebench.study.suite.records import Explanations, Measured, Proposal
+from evolvebench.study.suite.records import Explanations, Measured
 
 with Job(snakemake) as job:
     measured, (explained,) = job.read("measured", Measured), job.read("explained", Explanations)
-    save_csv(tables.proposal_frame(*job.read("proposal", Proposal), explained), job.output.proposal)
     save_csv(tables.pairs_frame(measured), job.output.pairs)
     tables.margins_table(measured).save(*job.output.margins)
     tables.functions_table(explained).save(*job.output.functions)

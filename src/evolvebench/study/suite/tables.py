@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import t as student
 
 from evolvebench.core.formatting import listed, number, percent
+from evolvebench.problems import evolved
 from evolvebench.report.table import Table
 from evolvebench.study.suite.records import RADII, Explained, Explanations, Mean, Measured, Proposal
 
@@ -84,7 +85,7 @@ def pairs_frame(measured: Sequence[Measured]) -> pd.DataFrame:
     return pd.DataFrame([each.model_dump(include=about) | dict(pair) for each in measured for pair in each.pairs])
 
 
-def proposal_frame(proposal: Proposal, shipped: Explanations) -> pd.DataFrame:
-    names = {each.expression: each.name for each in shipped.functions}
+def proposal_frame(proposal: Proposal) -> pd.DataFrame:
+    names = {each.expression: each.name for each in evolved.members()}
     rows = [dict(each) | {"shipped_as": names.get(each.expression)} for each in proposal.functions]
     return pd.DataFrame(rows, columns=["name", "expression", "winner", "rival", "dim", "budget", "gain", "shipped_as"])
