@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, run
 from scipy.stats import kstest
 
-from evolvebench import InputError
+from evolvebench import InputError, OptimizerError
 from evolvebench.cli.optimizer_list import optimizer_list
 from evolvebench.core.seeds import Seeds
 from evolvebench.optimizers.naming import optimizer
@@ -44,11 +44,12 @@ def python(pytestconfig):
     [
         *((f"scipy:{method}", None) for method in ("differential_evolution", "dual_annealing", "basinhopping")),
         *((f"scipy:{method}", None) for method in ("nelder-mead", "powell", "shgo", "direct")),
-        *((f"cmaes:{method}", None) for method in ("CMA", "SepCMA", "CMAwM", "XNES", "DXNESIC", "MAPCMA", "CatCMAwM")),
+        *((f"cmaes:{method}", None) for method in ("CMA", "SepCMA", "CMAwM", "MAPCMA", "CatCMAwM")),
         *(
             (spec, None)
             for spec in ("pycma", "modcma", "nevergrad:NGOpt", "nevergrad:TwoPointsDE", "pymoo:de:pop_size=20")
         ),
+        ("cmaes:DXNESIC", "mealpy"),  # It needs the older NumPy that is there.
         ("mealpy:OriginalGWO:pop_size=20", "mealpy"),
         ("mealpy:DE.JADE:pop_size=20", "mealpy"),
         ("mealpy:OriginalGWO:pop_size=20", "old"),
@@ -64,6 +65,13 @@ def test_an_adapter_finds_opposite_corners_of_an_uneven_box_and_repeats(spec, en
         assert trace.best[0] < 1e-3
         assert (trace.used[0], trace.infeasible[0], trace.overran[0]) == (600, 0, False)
     assert np.array_equal(trace.points, side.run(bowl, keys, 600).points)
+
+
+@slow
+def test_a_library_that_diverges_at_a_bound_is_a_failure_and_no_score():
+    assert run("cmaes:XNES", "(x0 - 1)^2 + x1^2", runs=3, budget=150).best.min() < 1e-2
+    with pytest.raises(OptimizerError, match="cmaes:XNES failed after"):
+        run("cmaes:XNES", "(x0 - 4.5)^2 + (x1 + 4.5)^2", runs=30)
 
 
 @slow

@@ -35,6 +35,8 @@ class Adapter(Library):
         box, takes = np.column_stack([lower, upper]), constructor_names(self._algorithm)
         offered = {"mean": uniform_start(lower, upper, seed), "sigma": first_step(lower, upper), "seed": seed}
         offered |= {"bounds": box, "x_space": box, "steps": np.zeros(len(lower))}  # A step of 0 is a real variable.
+        if "x_space" in takes:  # Its default covariance is already as wide as the box, and sigma would multiply that.
+            offered["cov"] = np.eye(len(lower))
         given = {key: np.array(value, float) if isinstance(value, list) else value for key, value in settings.items()}
         strategy = self._algorithm(**{key: offered[key] for key in takes & offered.keys()} | given)
         while True:
