@@ -7,6 +7,7 @@ import numpy as np
 
 from evolvebench.core.errors import whole
 from evolvebench.core.lanes import Array
+from evolvebench.core.random_numbers import SHIFT, uniforms
 from evolvebench.core.seeds import Keys
 from evolvebench.problems.base import BOUNDS, Bounds, Objective, Problem
 from evolvebench.problems.landscapes import instances
@@ -43,8 +44,10 @@ class Landscapes(Problem):
         return Landscapes(self.candidates[first : first + count], self.dim, bounds=self.bounds, instance=self.instance)
 
     def instances(self, keys: Keys) -> Array:
-        """The number of each run's instance."""
-        return keys.start & instances.MAX_INSTANCE if self.instance is None else np.full(len(keys), self.instance)
+        """The number of each run's instance. The key itself would not do: it also draws the first population."""
+        if self.instance is not None:
+            return np.full(len(keys), self.instance)
+        return (2**52 * uniforms(keys.start, SHIFT, 1)[:, 0]).astype(np.int64)
 
     def objective(self, keys: Keys) -> Objective:
         numbers = self.instances(keys) if self.instance is None else np.full(self.count, self.instance)
