@@ -47,7 +47,7 @@ def test_a_fresh_clone_restores_a_snapshot_and_reruns_only_what_changes(study):
     with (study / "src/evolvebench/optimizers/shade.py").open("a") as source:
         source.write("EDITED = True\n")
     stale = [line.split()[0] for line in snakemake(study, "status", **full).stdout.splitlines() if "stale:" in line]
-    assert stale == ["evolve", "validate", "audit"]
+    assert stale == ["evolve", "validate", "audit", "suite"]
 
 
 @pytest.mark.slow
@@ -86,9 +86,13 @@ def test_an_installed_wheel_works_read_only_and_in_a_folder_with_a_space(tmp_pat
     folder = tmp_path / "my study"
     folder.mkdir()
     shutil.copy(ROOT / "tests/data/tiny.yaml", folder)
-    for line in ("evolve de pso --work 500 --out found", f"study {TABLES[0]} --configfile config/quick.yaml tiny.yaml"):
+    for line in (
+        "evolve de pso --work 500 --out found",
+        "benchmark de pso --problem evolved --runs 2 --budget 50 --jobs 1 --out ranked",
+        f"study {TABLES[0]} --configfile config/quick.yaml tiny.yaml",
+    ):
         subprocess.run([tmp_path / "env/bin/evolvebench", *line.split()], cwd=folder, env=ENVIRONMENT, check=True)
-    assert (folder / "found/report.html").exists()
+    assert all((folder / name / "report.html").exists() for name in ("found", "ranked"))
     assert "h4" in (folder / "results/tiny/tables/table3.md").read_text()
     assert sorted(packages.rglob("*")) == installed  # Nothing was written there.
 

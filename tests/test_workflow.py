@@ -86,7 +86,8 @@ def test_one_more_gp_run_reruns_no_old_run_or_test(study):
 
 def test_shades_code_reruns_only_what_uses_it(study):
     edit(study / "src/evolvebench/optimizers/shade.py", "0.1 * noise", "0.2 * noise")
-    assert planned(study) == jobs_of("shade_cma") | SHARED | PICTURES | {"heat_map/figure4"}
+    others = {"heat_map/figure4", "suite_explain", "suite_report"}
+    assert planned(study) == jobs_of("shade_cma") | SHARED | PICTURES | others
 
 
 def test_a_new_case_runs_its_jobs_and_the_shared_tables(study):
