@@ -8,10 +8,16 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from helpers import ROOT
 
-from evolvebench import InputError, OptimizerError, compare, evolve
+from evolvebench import InputError, OptimizerError, compare, evolve, problem
+from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.task import Task
+from evolvebench.optimizers.naming import optimizer
+from evolvebench.optimizers.runner import Runner
+from evolvebench.search.goals import Differ
 
 MINE = f"{ROOT}/examples/my_de.py:sound"
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "src")}
@@ -35,6 +41,18 @@ def test_an_executor_makes_the_runs_and_changes_no_figure():
         assert threads.submitted
     with pytest.raises(InputError, match="Executor, not int"):
         rows("pso", executor=2)
+
+
+def test_a_search_s_evidence_is_the_same_however_each_side_s_runs_are_split():
+    def blind(f, lower, upper, budget, seed):
+        f(np.random.default_rng(seed).uniform(lower, upper, (budget, len(lower))))
+
+    task, seeds = Task([optimizer(blind), optimizer("de")]), Seeds(0, "tests", 6)
+    whole = Differ().evidence(task, problem("x0*x1", 2), seeds, Runner())
+    singly = [Differ().evidence(task, problem("x0*x1", 2), seeds.part(run, 1), Runner()) for run in range(6)]
+    with ThreadPoolExecutor(2) as threads:
+        split = Differ().evidence(task, problem("x0*x1", 2), seeds, Runner(jobs=2, executor=threads))
+    assert split.tolist() == whole.tolist() == sum(singly).tolist()
 
 
 @pytest.mark.slow

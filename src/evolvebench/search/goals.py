@@ -93,9 +93,10 @@ class Differ(Goal):
     pruning_tolerance = 0.015
 
     def evidence(self, task: Task, problem: Problem, seeds: Seeds, runner: Runner) -> Array:
-        one, two = sides = runner.run(task.sides, problem, seeds, task.budget, pooled_profiles)
+        sides = runner.run(task.sides, problem, seeds, task.budget, pooled_profiles)
+        one, two = (side["profiles"].sum(axis=1) for side in sides)  # Each side has its own number of batches.
         widths = 2 if problem.instanced else 1
-        return np.where(all_finite(sides)[:, None], widths * (one["profiles"] - two["profiles"]).sum(axis=1), np.nan)
+        return np.where(all_finite(sides)[:, None], widths * (one - two), np.nan)
 
     def score(self, mean_evidence: Array) -> Array:
         return profile_distance(mean_evidence, 1.0)
