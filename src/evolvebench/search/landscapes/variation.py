@@ -1,4 +1,4 @@
-"""New landscapes and their children. Crossover and the growth of subtrees are DEAP's typed operators."""
+"""New landscapes and their children."""
 
 import math
 import random
@@ -50,6 +50,19 @@ def _formula(parent: Expression = ()) -> Expression:
         formula = _FORMULAS.children([parent])[0] if parent else _FORMULAS.new_tree()
         if any(item.code == VARIABLE for item in formula):
             return formula
+
+
+def _crossed(tree: Landscape, mate: Landscape) -> Landscape:
+    """A subtree of the mate in place of one of the same type.
+
+    DEAP's typed crossover draws the type from a set, whose order differs from one process to the next.
+    """
+    places = [
+        [[at for at in range(1, len(parent)) if parent[at].ret is type_] for parent in (tree, mate)]
+        for type_ in (Value, Vector)
+    ]
+    at, source = map(random.choice, random.choice([both for both in places if all(both)]))
+    return replaced(tree, at, mate[source : end_of(mate, source)])
 
 
 def _scales(tree: Landscape) -> list[tuple[int, int]]:
@@ -132,7 +145,7 @@ class LandscapeVariation:
 
     def _restructured(self, tree: Landscape, mate: Landscape) -> Landscape:
         if random.random() < self.crossover_rate:
-            return tuple(gp.cxOnePoint(gp.PrimitiveTree(tree), gp.PrimitiveTree(mate))[0])
+            return _crossed(tree, mate)
         at, kind = random.randrange(len(tree)), random.random()
         node = tree[at]
         if kind < 0.45:
