@@ -54,7 +54,7 @@ def python(pytestconfig):
         ("mealpy:DE.JADE:pop_size=20", "mealpy"),
         ("mealpy:OriginalGWO:pop_size=20", "old"),
         ("cmaes:CMA", "old"),
-        ("niapy:DifferentialEvolution:population_size=20", "old"),
+        ("niapy:DifferentialEvolution:population_size=20", "niapy"),
     ],
 )
 def test_an_adapter_finds_opposite_corners_of_an_uneven_box_and_repeats(spec, environment, python):

@@ -103,7 +103,7 @@ def test_json_stays_whole_whatever_native_code_prints(tmp_path):
     line = [*COMMAND, "compare", spec, f"{spec}@{sys.executable}", "--problem", "x0", "--runs", "2", "--json"]
     done = subprocess.run(line, env=ENVIRONMENT, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)
-    assert done.stderr.count("three") == done.stderr.count("two") >= 16
+    assert done.stderr.count("three") == done.stderr.count("one\n") >= 16
 
 
 @pytest.mark.slow
