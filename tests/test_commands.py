@@ -80,6 +80,7 @@ def test_a_tiny_box_keeps_its_digits():
     assert re.search(r"They sample differently \(d = \d(\.\d)?e-07\)", repr(result))
 
 
+@pytest.mark.slow
 def test_seed_zero_gives_the_same_with_pycma_on_one_core_and_two():
     line = "compare pycma de --problem x0*x1 --budget 60 --runs 4 --json --seed "
     assert call(line + "0 --jobs 1").stdout == call(line + "0 --jobs 2").stdout != call(line + "1 --jobs 1").stdout
@@ -249,6 +250,7 @@ def test_the_same_command_resumes_after_an_interruption(how, tmp_path):
     assert "shape mismatch" in evolvebench.Evolution.load(folder).notes[0]
 
 
+@pytest.mark.slow
 def test_each_wins_finds_a_function_for_each_or_says_so():
     result = evolvebench.evolve(
         "cma_es",

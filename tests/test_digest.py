@@ -12,6 +12,7 @@ SCRIPTS = ROOT / "workflow/scripts"
 OPTIMIZERS = ["de", "shade", "cma_es", "pso", "random_search", "pycma", str(ROOT / "examples/my_de.py")]
 
 
+@pytest.mark.slow
 def test_no_import_inside_a_function_is_missed():
     """Digests follow the imports at the top of a file, and add optimizers by name."""
     for script in SCRIPTS.glob("*.py"):
