@@ -2,6 +2,7 @@
 
 import ast
 
+import pytest
 from helpers import ROOT
 from test_project import own_imports
 
