@@ -52,7 +52,7 @@ def python(pytestconfig):
         ("cmaes:DXNESIC", "mealpy"),  # It needs the older NumPy that is there.
         ("mealpy:OriginalGWO:pop_size=20", "mealpy"),
         ("mealpy:DE.JADE:pop_size=20", "mealpy"),
-        ("mealpy:OriginalGWO:pop_size=20", "old"),
+        ("mealpy:DE.JADE:pop_size=20", "old"),  # Its GWO takes steps as large as x, and stays on a bound of this box.
         ("cmaes:CMA", "old"),
         ("niapy:DifferentialEvolution:population_size=20", "niapy"),
     ],
