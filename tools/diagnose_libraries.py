@@ -77,6 +77,7 @@ def page(rows: list[dict[str, object]]) -> str:
 This is what was measured on these implementations, through our adapters and with the libraries' default settings:
 in 6-D, with 1,000 evaluations, {RUNS} runs on each problem and seed 0. It is no verdict on the published algorithms.
 A check that is not listed was not flagged, and {RUNS} runs show only large effects.
+Up to one row in twenty may hold a false defect. Repeat one that surprises you, with another seed and more runs.
 [diagnosed.csv](diagnosed.csv) has every sentence and size, and [Diagnose](diagnose.md) explains the checks.
 
 | Optimizer | Version | Defects | Properties | Could not be made |
