@@ -50,8 +50,8 @@ def workers() -> None:
         gain, ceiling = one / two, 2 * one / both
         row(" ".join(words), duration(one), duration(two), f"{gain:.2f}", f"{ceiling:.2f}", f"{gain / ceiling:.0%}")
         if words == DUEL:
-            larger = command(*words, "--jobs", 2, "--dim", 10, "--budget", 2000).seconds
-            row("The same in 10-D, with 2,000 evaluations", "", duration(larger), "", "", "")
+            larger = command(*words, "--jobs", 2, "--dim", 10, "--budget", 2000, "--work", 27_000).seconds
+            row("The same in 10-D, with the study's budget and work", "", duration(larger), "", "", "")
 
 
 def steps() -> None:

@@ -130,7 +130,8 @@ def boundary() -> None:
 
 def harness() -> float:
     """A run of `cma` on a NumPy function, against the same run through the harness."""
-    pycma, function, keys = optimizer("pycma"), problem(RASTRIGIN, 2), Seeds(0, "benchmark", 10).keys()
+    pycma = optimizer(adapter("pycma")(""))  # As a function, it runs in this process, whose CPU time is measured.
+    function, keys = problem(RASTRIGIN, 2), Seeds(0, "benchmark", 10).keys()
 
     class Bare:
         used = 0

@@ -21,8 +21,9 @@ STAGE_FILES = {
         *rules.claims.output,
     ],
 }
-# The galleries are kept as PDF alone. With their PNGs, the snapshot would pass 15 MB.
-STAGE_FILES["report"] = [path for path in STAGE_FILES["report"] if not path.endswith("gallery.png")]
+# The largest figures are kept as PDF alone. With their PNGs, the snapshot would pass 20 MB.
+LARGE = ("gallery.png", "landscape_ablations.png", "landscape_sweeps.png")
+STAGE_FILES["report"] = [path for path in STAGE_FILES["report"] if not path.endswith(LARGE)]
 REPORT_RULES = [rule.name for rule in workflow.rules if not rule.output[0].endswith(".json.gz")]
 SCRIPTS = ROOT / "workflow" / "scripts"
 

@@ -54,7 +54,7 @@ class LandscapeSpace(Space):
     def default_work(self, task: Task, searches: int) -> int:
         """About fifteen seconds of CPU time for built-in optimizers, and a minute or two for typical other ones."""
         cost = task.budget / 500 * max(task.dim / 3, 1) * (len(task.optimizers) / 2 if searches > 1 else 1)
-        return round(max((360_000 if task.compiled else 4000) / max(cost, 1), 300))
+        return round(max((280_000 if task.compiled else 4000) / max(cost, 1), 300))
 
     def simplified(self, candidate: Landscape) -> Landscape:
         return edits.simplified(candidate)

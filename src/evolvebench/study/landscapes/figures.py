@@ -28,7 +28,7 @@ def _panels(searches: list[Explained], height: float, title: str) -> Iterator[tu
             axes.set_axis_off()
         for axes, search in zip(line, row, strict=False):
             found = search.function
-            axes.set_title(f"{label(found.first)}, {search.dim}-D, no. {search.run}: margin {number(found.margin)}")
+            axes.set_title(f"{label(found.first)}, {search.dim}-D, no. {search.run}\nmargin {number(found.margin)}")
             yield axes, search
 
 
@@ -38,7 +38,7 @@ def _empty(axes: Any, words: str) -> None:
 
 
 def landscape_gallery(searches: list[Explained]) -> Figure:
-    for axes, search in _panels(searches, 3.3, "The ranks of the values in a plane through the optimum. Dark is low."):
+    for axes, search in _panels(searches, 3.8, "The ranks of the values in a plane through the optimum. Dark is low."):
         values = plane(problem(search.function.expression, search.dim, instance=0), 160)[2]
         axes.imshow(rankdata(values).reshape(values.shape), origin="lower", interpolation="none")
         axes.set(xticks=[], yticks=[])
@@ -48,7 +48,7 @@ def landscape_gallery(searches: list[Explained]) -> Figure:
 
 
 def ablation_figure(searches: list[Explained]) -> Figure:
-    for axes, search in _panels(searches, 1.9, "The margin without each block. The line is the margin with all."):
+    for axes, search in _panels(searches, 2.1, "The margin without each block. The line is the margin with all."):
         if not (search.explanation and (blocks := search.explanation.blocks)):
             _empty(axes, "a plain bowl" if search.explanation else "not confirmed")
             continue
@@ -64,7 +64,7 @@ def ablation_figure(searches: list[Explained]) -> Figure:
 
 def sweep_figure(searches: list[Explained]) -> Figure:
     for axes, search in _panels(
-        searches, 2.1, "Solved shares along the constant that matters most. Its value is dotted."
+        searches, 2.3, "Solved shares along the constant that matters most. Its value is dotted."
     ):
         if not (search.explanation and (sweep := search.explanation.sweep)):
             _empty(axes, "no constant" if search.explanation else "not confirmed")
@@ -73,6 +73,6 @@ def sweep_figure(searches: list[Explained]) -> Figure:
             axes.plot(sweep.curve.at, shares, ".-", label=label(name))
         axes.axvline(sweep.value, color=COLOURS[-1], linewidth=0.7, linestyle=":")
         axes.set(xscale="log" if sweep.logarithmic else "linear", ylim=(-0.03, 1.03))
-        axes.set_xlabel(f"{sweep.constant} of {sweep.block}", fontsize=8)
+        axes.set_xlabel(f"In {sweep.block}: {sweep.constant}", fontsize=8)
         axes.legend(fontsize=7)
     return axes.figure
