@@ -310,174 +310,198 @@ def _formula75(x0, x1):
 
 
 def _formula76(x0, x1):
-    return np.sin((-9.0) * np.sin(np.sin(np.sin(np.sin(np.sqrt(np.abs(3.0 * np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x0))))) + 3.0))))))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(x1)) - np.cos(x0 * np.cos(x1)) - np.cos(x1 * np.cos(x0)) - 6.0 + np.sqrt(np.abs(x0)) - 4.0))
 
 
 def _formula77(x0, x1):
-    return -np.cos(np.sin(7.0 - np.sin((-np.sin(np.sin(np.sqrt(np.abs(np.sin(x1))) * 3.0))) * 3.0)) * (-9.0))
+    return np.cos(np.sin(np.sin(-7.0)) + np.sin(x1 * 17.0 * 5.0)) * np.sqrt(np.abs(x1 - (-4.0))) * (x0 - (-6.0))
 
 
 def _formula78(x0, x1):
-    return np.cos(1.0 - np.cos(np.sin(16.0 * np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x1)))))))))))))))
+    return np.cos(x1 * (np.sin(7.0 - np.sin(x0)) * np.sin(x1))) - np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0))))))
 
 
 def _formula79(x0, x1):
-    return np.sqrt(np.abs(np.cos(-np.sqrt(np.abs(np.sin(np.cos(np.cos(-1.0) + np.cos(x1))))) - (-2.0)) - np.sin(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)))))))))))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(5.0 * (10.0 * np.sin(x0)))))))
 
 
 def _formula80(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)) * x1))))))))) - np.sin(np.sin(np.sin(np.sqrt(np.abs(x1))))))))))
+    return np.sqrt(np.abs(np.sin(np.sin(np.cos(np.cos(x0 * (-4.0) * (-8.0)))))))
 
 
 def _formula81(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1 * np.sin(np.sqrt(np.abs(x0)) * np.cos(np.sin(-(np.sqrt(np.abs(8.0)) * x0))))))))))) - np.sqrt(np.abs(np.sin(np.sqrt(np.abs(x1)))))
+    return np.cos(np.cos(np.sin((-x1) * (-56.0))))
 
 
 def _formula82(x0, x1):
-    return np.sqrt(np.abs(x1 * (x0 - x1) - (-5.0) - x1)) - (x1 - np.sqrt(np.abs((x0 - x1) * (-8.0))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(-5.0 + (3.0 + x1 + x0)))))
 
 
 def _formula83(x0, x1):
-    return np.sqrt(np.abs((x1 + np.sqrt(np.abs(x1))) * x1 * (-(np.cos(1.0) * (x1 - x0))))) + x1
+    return np.sqrt(np.abs(x1 + (x0 - 4.0)))
 
 
 def _formula84(x0, x1):
-    return x1 * (-7.0) + (x1 * (-x0) - (-5.0 - x1 * x1) * np.sqrt(np.abs(x1 - x0)))
+    return np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(8.0 * (x1 - x0)))))) * (x1 + x1 + x0)))
 
 
 def _formula85(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.cos(3.0 - np.sqrt(np.abs(x0)))))))))
+    return -np.cos(np.sqrt(np.abs(10.0 * np.sqrt(np.abs(-7.0 + x0)))))
 
 
 def _formula86(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs((-np.sqrt(np.abs(np.sqrt(np.abs(np.sin(x1 * (np.sqrt(np.abs(x0)) - (-10.0)) * x0)))))) * np.sqrt(np.abs(np.sqrt(np.abs(x0))))))))))
+    return np.sin(np.sin(x0 * np.cos(-5.0)))
 
 
 def _formula87(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sin(np.sin(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0)) + np.sqrt(np.abs(np.sqrt(np.abs(x1)) + (-1.0))))))))))))))
+    return x1 * (-x0) + (-(5.0 - x0 - (x0 - 2.0)) - (-x0 - x1 * x1))
 
 
 def _formula88(x0, x1):
-    return (np.sqrt(np.abs(2.0)) * x0 + np.sqrt(np.abs(5.0 - (x1 - 1.0)))) * np.sin(np.cos(x0 * 5.0))
+    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1))))))
 
 
 def _formula89(x0, x1):
-    return np.cos(np.sin(x0) * (np.sin(x0 + 2.0) * np.sqrt(np.abs(np.sqrt(np.abs(x0 - (np.sin(x0) - np.sqrt(np.abs(-3.0)) + np.sqrt(np.abs(x1 + 9.0)))))))))
+    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1))))))))
 
 
 def _formula90(x0, x1):
-    return np.sin(np.sqrt(np.abs((np.sin(x0) + np.cos(x0)) * np.sqrt(np.abs((np.cos(x0) * (x0 + x1) - 9.0) * x0)))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x1)))))))
 
 
 def _formula91(x0, x1):
-    return np.sin(np.sin(3.0 * np.sin(x0 + x0))) - np.sqrt(np.abs(np.sqrt(np.abs(-9.0 - (x0 * (-8.0) - x1)))))
+    return (np.sqrt(np.abs(2.0)) * x0 + np.sqrt(np.abs(5.0 - (x1 - 1.0)))) * np.sin(np.cos(x0 * 5.0))
 
 
 def _formula92(x0, x1):
-    return np.sin(x0 + x0) * ((2.0 - np.sqrt(np.abs(-10.0 + x1)) + x0 - (-1.0)) * np.sin(-x0))
+    return np.cos(np.sin(x0) * (np.sin(x0 + 2.0) * np.sqrt(np.abs(np.sqrt(np.abs(x0 - (np.sin(x0) - np.sqrt(np.abs(-3.0)) + np.sqrt(np.abs(x1 + 9.0)))))))))
 
 
 def _formula93(x0, x1):
-    return np.sqrt(np.abs(x1 - x0 * (-5.0))) * np.sin(np.sin(np.sin(np.sin(np.sin(np.sin(np.sin(np.cos(x0)))))) * x0))
+    return np.sin(np.sqrt(np.abs((np.sin(x0) + np.cos(x0)) * np.sqrt(np.abs((np.cos(x0) * (x0 + x1) - 9.0) * x0)))))
 
 
 def _formula94(x0, x1):
-    return (np.sqrt(np.abs(4.0 + (-x0 - np.sqrt(np.abs(12.0 + x1))))) - (-4.0)) * np.cos(np.cos(np.sqrt(np.abs(x0)) - x0) * (-3.0))
+    return np.sin(np.sin(3.0 * np.sin(x0 + x0))) - np.sqrt(np.abs(np.sqrt(np.abs(-9.0 - (x0 * (-8.0) - x1)))))
 
 
 def _formula95(x0, x1):
-    return np.cos(x1) * (-6.0 + (np.sin(x1) * x1 * x1 - x0)) * (np.sin(x1) * x1)
+    return np.sin(x0 + x0) * ((2.0 - np.sqrt(np.abs(-10.0 + x1)) + x0 - (-1.0)) * np.sin(-x0))
 
 
 def _formula96(x0, x1):
-    return (x0 - np.sin(x1) * ((x1 + x1) * np.sin(x1)) - np.sqrt(np.abs(np.cos(1.0))) * x0) * np.cos(x1)
+    return np.sqrt(np.abs(x1 - x0 * (-5.0))) * np.sin(np.sin(np.sin(np.sin(np.sin(np.sin(np.sin(np.cos(x0)))))) * x0))
 
 
 def _formula97(x0, x1):
-    return (x1 * (np.sin(x0) * np.cos(x0)) + np.cos(x0 - np.sqrt(np.abs(x0))) * (x0 * x0)) * np.cos(x0)
+    return (np.sqrt(np.abs(4.0 + (-x0 - np.sqrt(np.abs(12.0 + x1))))) - (-4.0)) * np.cos(np.cos(np.sqrt(np.abs(x0)) - x0) * (-3.0))
 
 
 def _formula98(x0, x1):
-    return np.cos(-8.0) * np.sqrt(np.abs(x1 + x0 + 3.0)) - np.sin((-np.cos(x1)) * x1)
+    return np.cos(x1) * (-6.0 + (np.sin(x1) * x1 * x1 - x0)) * (np.sin(x1) * x1)
 
 
 def _formula99(x0, x1):
-    return np.sqrt(np.abs(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(-3.0 + (x0 - (x1 + x1))))))) + 9.0)) - np.cos(1.0 + np.sin(x1 * np.cos(x1)))
+    return (x0 - np.sin(x1) * ((x1 + x1) * np.sin(x1)) - np.sqrt(np.abs(np.cos(1.0))) * x0) * np.cos(x1)
 
 
 def _formula100(x0, x1):
-    return -np.sqrt(np.abs(np.sqrt(np.abs(x1 + (x1 + x0))) - np.cos(x1))) - np.sin(x1 * np.sin(np.cos(x1)))
+    return (x1 * (np.sin(x0) * np.cos(x0)) + np.cos(x0 - np.sqrt(np.abs(x0))) * (x0 * x0)) * np.cos(x0)
 
 
 def _formula101(x0, x1):
-    return (x1 - (-9.0) + (x0 + x0)) * (np.sqrt(np.abs(np.cos(2.0))) + np.cos(x0))
+    return np.cos(-8.0) * np.sqrt(np.abs(x1 + x0 + 3.0)) - np.sin((-np.cos(x1)) * x1)
 
 
 def _formula102(x0, x1):
-    return np.sin(x1 * np.sin(np.cos(x1))) * (np.sin(np.sqrt(np.abs(x1)) - (-6.0)) + np.sin(4.0)) * np.sqrt(np.abs((x1 - (x0 - x1)) * x1))
+    return np.sqrt(np.abs(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(-3.0 + (x0 - (x1 + x1))))))) + 9.0)) - np.cos(1.0 + np.sin(x1 * np.cos(x1)))
 
 
 def _formula103(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0)))) - (np.sqrt(np.abs(x1 - x0)) + np.sqrt(np.abs(x1))))) + np.sqrt(np.abs(x1))))) + (-10.0)))))
+    return -np.sqrt(np.abs(np.sqrt(np.abs(x1 + (x1 + x0))) - np.cos(x1))) - np.sin(x1 * np.sin(np.cos(x1)))
 
 
 def _formula104(x0, x1):
-    return np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x1)) - np.sin(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(x1))))) - np.sqrt(np.abs(np.sqrt(np.abs(x0)) + (np.sqrt(np.abs(x1)) - x1)))) + np.sin(np.sqrt(np.abs(x1)))))))
+    return (x1 - (-9.0) + (x0 + x0)) * (np.sqrt(np.abs(np.cos(2.0))) + np.cos(x0))
 
 
 def _formula105(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sin(-(x1 - np.sin(x0)))) + (-6.0))) * np.sin(np.sin(np.cos(x0))) + x0))))))
+    return np.sin(x1 * np.sin(np.cos(x1))) * (np.sin(np.sqrt(np.abs(x1)) - (-6.0)) + np.sin(4.0)) * np.sqrt(np.abs((x1 - (x0 - x1)) * x1))
 
 
 def _formula106(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(5.0 - 6.0 * np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(1.0 + (x1 - x0))))) * 7.0)))))))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(8.0 - ((-4.0) * x0 + np.cos(x0) - x1 + x0))))))
 
 
 def _formula107(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sin((np.sin(np.sin(-np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 - x1))))))))))) - 9.0) * 5.0))))
+    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x1 - x0 * (-1.0) - (np.sin(x0 - 3.0) + (-7.0 - x1)) + x0)))))
 
 
 def _formula108(x0, x1):
-    return np.sin(np.sin(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sin(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 - x1))))))) - (-6.0)))))) - (-6.0)))))))
+    return (np.sqrt(np.abs(x1 * x1)) + x1) * np.sin(x1 * np.sin(x1)) - np.sqrt(np.abs(x0 - x1))
 
 
 def _formula109(x0, x1):
-    return x0 * np.sqrt(np.abs(np.sqrt(np.abs(np.cos(x0))))) - x0
+    return np.cos(-np.cos(np.sin(np.cos(np.cos(x1)))) - np.cos(1.0 + x0))
 
 
 def _formula110(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.sqrt(np.abs(-9.0 - x1)) - np.sqrt(np.abs(np.sqrt(np.abs(-7.0 + x1 + 2.0)))) * (6.0 - np.cos(x1))))))
+    return np.sin((-2.0) * (7.0 - (np.cos(x0 + x0) + 1.0) - x0)) * (7.0 - (np.sin(np.cos(x1)) + x0))
 
 
 def _formula111(x0, x1):
-    return (x0 + x1) * (1.0 - np.cos(np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0))))) - np.sqrt(np.abs(np.cos(x0)))))
+    return (5.0 + x0) * (np.sqrt(np.abs(np.cos(x1 + (-2.0)))) - np.sin(np.sin(np.cos(x0) * (x1 - 5.0))))
 
 
 def _formula112(x0, x1):
-    return np.sqrt(np.abs(np.sqrt(np.abs(np.cos(np.sqrt(np.abs(np.sqrt(np.abs(x0 + x0 + np.sin(x1))))))))))
+    return np.sqrt(np.abs(x1))
 
 
 def _formula113(x0, x1):
-    return np.sqrt(np.abs(np.sin(np.sqrt(np.abs(np.sin(np.sqrt(np.abs(-x1 - (x1 - x0 - (x1 - (x1 + x1 - np.sin(x0))))))))))))
+    return np.sqrt(np.abs(x0))
 
 
 def _formula114(x0, x1):
-    return np.sin(np.sqrt(np.abs(np.sqrt(np.abs(x0 + np.sin(x1) + x1)))))
+    return np.sqrt(np.abs(x0))
 
 
 def _formula115(x0, x1):
-    return np.cos(x1) * (x1 + np.cos(x1) * x1) - np.sqrt(np.abs(np.sqrt(np.abs(x1 - x0 + np.sqrt(np.abs(-3.0))))))
+    return x0
 
 
 def _formula116(x0, x1):
-    return x0 * x0 * (x0 * x0) * (x0 + np.cos(-1.0) * x1 + 2.0) * (-np.cos(x0))
+    return x0
 
 
 def _formula117(x0, x1):
+    return x0
+
+
+def _formula118(x0, x1):
+    return np.cos(x0)
+
+
+def _formula119(x0, x1):
+    return np.cos(np.sin(np.sqrt(np.abs(x0))))
+
+
+def _formula120(x0, x1):
+    return np.sin(1.0 - x0)
+
+
+def _formula121(x0, x1):
+    return np.cos(x1) * (x1 + np.cos(x1) * x1) - np.sqrt(np.abs(np.sqrt(np.abs(x1 - x0 + np.sqrt(np.abs(-3.0))))))
+
+
+def _formula122(x0, x1):
+    return x0 * x0 * (x0 * x0) * (x0 + np.cos(-1.0) * x1 + 2.0) * (-np.cos(x0))
+
+
+def _formula123(x0, x1):
     return (-np.cos(x0 - np.sin((-np.cos(x0)) * x0))) * (x0 * 7.0 - (-7.0) - (x1 + x1)) - x1
 
 
-# name: (formula, its number of variables, dimension, lower bound, upper bound)
+# name: (function, its number of variables, dimension, lower bound, upper bound)
 FUNCTIONS = {
     'h1': (_formula1, 2, 2, -5.0, 5.0),
     'h2': (_formula2, 2, 2, -5.0, 5.0),
@@ -524,21 +548,21 @@ FUNCTIONS = {
     'h43': (_formula43, 2, 2, -5.0, 5.0),
     'h44': (_formula44, 2, 2, -5.0, 5.0),
     'h45': (_formula45, 2, 2, -5.0, 5.0),
-    'control1': (_formula46, 2, 2, -5.0, 5.0),
-    'control2': (_formula47, 2, 2, -5.0, 5.0),
-    'control3': (_formula48, 2, 2, -5.0, 5.0),
-    'control4': (_formula49, 2, 2, -5.0, 5.0),
-    'control5': (_formula50, 2, 2, -5.0, 5.0),
-    'control6': (_formula51, 2, 2, -5.0, 5.0),
-    'control7': (_formula52, 2, 2, -5.0, 5.0),
-    'control8': (_formula53, 2, 2, -5.0, 5.0),
-    'control9': (_formula54, 2, 2, -5.0, 5.0),
-    'control10': (_formula55, 2, 2, -5.0, 5.0),
-    'control11': (_formula56, 2, 2, -5.0, 5.0),
-    'control12': (_formula57, 2, 2, -5.0, 5.0),
-    'control13': (_formula58, 2, 2, -5.0, 5.0),
-    'control14': (_formula59, 2, 2, -5.0, 5.0),
-    'control15': (_formula60, 2, 2, -5.0, 5.0),
+    'control1': (_formula46, 2, 2, -5.0, 5.0),  # not confirmed
+    'control2': (_formula47, 2, 2, -5.0, 5.0),  # not confirmed
+    'control3': (_formula48, 2, 2, -5.0, 5.0),  # not confirmed
+    'control4': (_formula49, 2, 2, -5.0, 5.0),  # not confirmed
+    'control5': (_formula50, 2, 2, -5.0, 5.0),  # not confirmed
+    'control6': (_formula51, 2, 2, -5.0, 5.0),  # not confirmed
+    'control7': (_formula52, 2, 2, -5.0, 5.0),  # not confirmed
+    'control8': (_formula53, 2, 2, -5.0, 5.0),  # not confirmed
+    'control9': (_formula54, 2, 2, -5.0, 5.0),  # not confirmed
+    'control10': (_formula55, 2, 2, -5.0, 5.0),  # not confirmed
+    'control11': (_formula56, 2, 2, -5.0, 5.0),  # not confirmed
+    'control12': (_formula57, 2, 2, -5.0, 5.0),  # not confirmed
+    'control13': (_formula58, 2, 2, -5.0, 5.0),  # not confirmed
+    'control14': (_formula59, 2, 2, -5.0, 5.0),  # not confirmed
+    'control15': (_formula60, 2, 2, -5.0, 5.0),  # not confirmed
     'de/differ/differ/1': (_formula61, 2, 2, -5.0, 5.0),
     'de/differ/differ/2': (_formula62, 2, 2, -5.0, 5.0),
     'de/differ/differ/3': (_formula63, 2, 2, -5.0, 5.0),
@@ -554,71 +578,78 @@ FUNCTIONS = {
     'de/differ/differ/13': (_formula73, 2, 2, -5.0, 5.0),
     'de/differ/differ/14': (_formula74, 2, 2, -5.0, 5.0),
     'de/differ/differ/15': (_formula75, 2, 2, -5.0, 5.0),
-    'de/wins/first-wins/1': (_formula76, 2, 2, -5.0, 5.0),
-    'de/wins/first-wins/2': (_formula77, 2, 2, -5.0, 5.0),
-    'de/wins/first-wins/3': (_formula78, 2, 2, -5.0, 5.0),
-    'de/wins/second-wins/1': (_formula79, 2, 2, -5.0, 5.0),
-    'de/wins/second-wins/2': (_formula80, 2, 2, -5.0, 5.0),
-    'de/wins/second-wins/3': (_formula81, 2, 2, -5.0, 5.0),
-    'de/wins_10d/first-wins/1': (_formula82, 2, 10, -5.0, 5.0),
-    'de/wins_10d/first-wins/2': (_formula83, 2, 10, -5.0, 5.0),
-    'de/wins_10d/first-wins/3': (_formula84, 2, 10, -5.0, 5.0),
-    'de/wins_10d/second-wins/1': (_formula85, 2, 10, -5.0, 5.0),
-    'de/wins_10d/second-wins/2': (_formula86, 2, 10, -5.0, 5.0),
-    'de/wins_10d/second-wins/3': (_formula87, 2, 10, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/1': (_formula88, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/2': (_formula89, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/3': (_formula90, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/4': (_formula91, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/5': (_formula92, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/6': (_formula93, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/7': (_formula94, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/8': (_formula95, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/9': (_formula96, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/10': (_formula97, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/11': (_formula98, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/12': (_formula99, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/13': (_formula100, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/14': (_formula101, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/differ/differ/15': (_formula102, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins/first-wins/1': (_formula103, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins/first-wins/2': (_formula104, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins/first-wins/3': (_formula105, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins/second-wins/1': (_formula106, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins/second-wins/2': (_formula107, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins/second-wins/3': (_formula108, 2, 2, -5.0, 5.0),
-    'shade_cma_textbook/wins_10d/first-wins/1': (_formula109, 2, 10, -5.0, 5.0),
-    'shade_cma_textbook/wins_10d/first-wins/2': (_formula110, 2, 10, -5.0, 5.0),
-    'shade_cma_textbook/wins_10d/first-wins/3': (_formula111, 2, 10, -5.0, 5.0),
-    'shade_cma_textbook/wins_10d/second-wins/1': (_formula112, 2, 10, -5.0, 5.0),
-    'shade_cma_textbook/wins_10d/second-wins/2': (_formula113, 2, 10, -5.0, 5.0),
-    'shade_cma_textbook/wins_10d/second-wins/3': (_formula114, 2, 10, -5.0, 5.0),
-    'saturate_mirror/differ_few/differ/1': (_formula115, 2, 2, -5.0, 5.0),
-    'saturate_mirror/differ_few/differ/2': (_formula116, 2, 2, -5.0, 5.0),
-    'saturate_mirror/differ_few/differ/3': (_formula117, 2, 2, -5.0, 5.0),
+    'de/differ_mirrored/differ/1': (_formula76, 2, 2, -5.0, 5.0),
+    'de/differ_mirrored/differ/2': (_formula77, 2, 2, -5.0, 5.0),
+    'de/differ_mirrored/differ/3': (_formula78, 2, 2, -5.0, 5.0),
+    'de/wins/first-wins/1': (_formula79, 2, 2, -5.0, 5.0),
+    'de/wins/first-wins/2': (_formula80, 2, 2, -5.0, 5.0),
+    'de/wins/first-wins/3': (_formula81, 2, 2, -5.0, 5.0),
+    'de/wins/second-wins/1': (_formula82, 2, 2, -5.0, 5.0),
+    'de/wins/second-wins/2': (_formula83, 2, 2, -5.0, 5.0),
+    'de/wins/second-wins/3': (_formula84, 2, 2, -5.0, 5.0),
+    'de/wins_10d/first-wins/1': (_formula85, 2, 10, -5.0, 5.0),
+    'de/wins_10d/first-wins/2': (_formula86, 2, 10, -5.0, 5.0),
+    'de/wins_10d/first-wins/3': (_formula87, 2, 10, -5.0, 5.0),
+    'de/wins_10d/second-wins/1': (_formula88, 2, 10, -5.0, 5.0),
+    'de/wins_10d/second-wins/2': (_formula89, 2, 10, -5.0, 5.0),
+    'de/wins_10d/second-wins/3': (_formula90, 2, 10, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/1': (_formula91, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/2': (_formula92, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/3': (_formula93, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/4': (_formula94, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/5': (_formula95, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/6': (_formula96, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/7': (_formula97, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/8': (_formula98, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/9': (_formula99, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/10': (_formula100, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/11': (_formula101, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/12': (_formula102, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/13': (_formula103, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/14': (_formula104, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ/differ/15': (_formula105, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ_mirrored/differ/1': (_formula106, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ_mirrored/differ/2': (_formula107, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/differ_mirrored/differ/3': (_formula108, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins/first-wins/1': (_formula109, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins/first-wins/2': (_formula110, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins/first-wins/3': (_formula111, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins/second-wins/1': (_formula112, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins/second-wins/2': (_formula113, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins/second-wins/3': (_formula114, 2, 2, -5.0, 5.0),
+    'shade_cma_textbook/wins_10d/first-wins/1': (_formula115, 2, 10, -5.0, 5.0),
+    'shade_cma_textbook/wins_10d/first-wins/2': (_formula116, 2, 10, -5.0, 5.0),
+    'shade_cma_textbook/wins_10d/first-wins/3': (_formula117, 2, 10, -5.0, 5.0),
+    'shade_cma_textbook/wins_10d/second-wins/1': (_formula118, 2, 10, -5.0, 5.0),
+    'shade_cma_textbook/wins_10d/second-wins/2': (_formula119, 2, 10, -5.0, 5.0),
+    'shade_cma_textbook/wins_10d/second-wins/3': (_formula120, 2, 10, -5.0, 5.0),
+    'saturate_mirror/differ_few/differ/1': (_formula121, 2, 2, -5.0, 5.0),
+    'saturate_mirror/differ_few/differ/2': (_formula122, 2, 2, -5.0, 5.0),
+    'saturate_mirror/differ_few/differ/3': (_formula123, 2, 2, -5.0, 5.0),
 }
 
 
 def make(name, instance=0, dim=None, shift=None):
-    """A function of one point or of an (n, dim) array, with the attributes dim, lower, upper and offset.
+    """A function of one point or of an (n, dim) array, with the attributes dim, lower and upper.
 
-    Instance 0 is the formula itself. Any other is f(x - offset), with each coordinate of the offset
-    uniform in +-shift, which is 1% of the box unless you say otherwise. In more dimensions than it
-    has variables, a formula is averaged over all windows of neighbouring coordinates.
+    Instance 0 of a formula is the formula itself. Any other is f(x - f.offset), with each coordinate of
+    the offset uniform in +-shift, which is 1% of the box unless you say otherwise. In more dimensions
+    than it has variables, a formula is averaged over all windows of neighbouring coordinates.
     """
-    formula, k, own_dim, lower, upper = FUNCTIONS[name]
+    function, k, own_dim, lower, upper = FUNCTIONS[name]
     dim = dim or own_dim
-    if dim < k:
-        raise ValueError(f"{name} needs at least {k} dimensions.")
-    shift = (upper - lower) / 100 if shift is None else shift
-    offset = np.random.default_rng(instance).uniform(-shift, shift, dim) if instance else np.zeros(dim)
+    if dim < (k or 2):
+        raise ValueError(f"{name} needs at least {k or 2} dimensions.")
 
     def f(x):
         x = np.asarray(x, dtype=float)
         if x.shape[-1:] != (dim,):
             raise ValueError(f"Points need {dim} coordinates, not the shape {x.shape}.")
-        windows = [(x - offset)[..., i : dim - k + 1 + i] for i in range(k)]
-        return np.broadcast_to(formula(*windows), windows[0].shape).mean(axis=-1)
+        windows = [(x - f.offset)[..., i : dim - k + 1 + i] for i in range(k)]
+        return np.broadcast_to(function(*windows), windows[0].shape).mean(axis=-1)
 
-    f.dim, f.lower, f.upper, f.offset = dim, lower, upper, offset
+    f.dim, f.lower, f.upper = dim, lower, upper
+    shift = (upper - lower) / 100 if shift is None else shift
+    f.offset = np.random.default_rng(instance).uniform(-shift, shift, dim) if instance else np.zeros(dim)
+    f.optimum = None
     return f
