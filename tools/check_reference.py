@@ -4,6 +4,7 @@ A stage whose sample agrees is marked as checked in its record. The exit status 
 """
 
 import contextlib
+import math
 import random
 import shutil
 import sys
@@ -31,12 +32,28 @@ def sample(record: Stage, code: str) -> dict[str, list[str]]:
     }
 
 
+def agree(ours: object, theirs: object) -> bool:
+    """Equal, up to the last stored digit. The sums of FDC are ordered for the CPU, which can move that digit."""
+    match ours, theirs:
+        case dict(), dict():
+            return ours.keys() == theirs.keys() and all(agree(value, theirs[key]) for key, value in ours.items())
+        case list(), list():
+            return len(ours) == len(theirs) and all(map(agree, ours, theirs))
+        case float(), float():
+            return math.isclose(ours, theirs, rel_tol=2e-9)
+    return ours == theirs
+
+
+def same_results(name: str) -> bool:
+    return agree(*(JobFile.load(folder / name).data for folder in (snapshot.FULL, snapshot.REFERENCE)))
+
+
 def check(stage: str, record: Stage) -> bool:
     code, checked, changed = snapshot.current_digest(record.code_of, ROOT / "workflow/scripts"), [], []
     for rule, names in sample(record, code).items():
         snapshot.run_stage(ROOT / "Snakefile", record, [rule], names)
         checked += names
-        changed += [name for name in names if not snapshot.same_results(name)]
+        changed += [name for name in names if not same_results(name)]
     print(f"{stage}: {len(checked) - len(changed)} of {len(checked)} jobs gave the same results", *changed, flush=True)
     if not changed:
         record.checked = Checked(code=code, files=checked)
