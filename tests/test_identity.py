@@ -106,6 +106,9 @@ def test_a_callable_is_known_and_sent_as_it_is_in_memory(tmp_path, monkeypatch):
             del sys.modules[name]
 
 
-def test_a_search_of_an_adapter_that_was_corrected_is_not_resumed():
-    for spec, resumes in (("pycma", True), ("scipy:shgo", False)):
-        assert optimizer(spec).matches({"kind": spec, "code": "0123456789abcdef"}) is resumes
+def test_an_adapter_knows_whether_the_first_release_ran_it_wrongly():
+    for spec, corrected in (("pycma", False), ("scipy:shgo", True)):
+        side, released = optimizer(spec), {"kind": spec, "code": "0123456789abcdef"}
+        assert side.matches(released)
+        assert side.corrected_since(released) is corrected
+        assert not side.corrected_since(side.identity())

@@ -67,3 +67,29 @@ def test_an_edited_optimizer_is_another_search(here):
 def test_a_default_folder_under_an_earlier_name_is_found_by_its_settings(here):
     (here / DEFAULT).rename(renamed := DEFAULT[:-6] + "000000")
     assert f"Resuming the search in {renamed}" in call(COMMANDS[DEFAULT]).stderr
+
+
+@pytest.mark.parametrize(
+    ("folder", "options"), [("corrected", "--work 1500"), ("corrected_paper", "--protocol paper --generations 8")]
+)
+def test_a_search_with_an_adapter_that_was_corrected_resumes_without_its_old_scores(folder, options, here):
+    command = f"evolve scipy:direct de {options} --budget 60 --finalists 1 --out"
+    stopped = json.loads((here / folder / "search.json").read_bytes())
+    for elite in stopped["states"][0]["archive"]:
+        elite.update(score=99.0, runs=1000, notes={"mean": 99.0, "effect": 99.0})
+    (here / "inflated").mkdir()
+    (here / "inflated/search.json").write_text(json.dumps(stopped))
+    assert "Resuming" in call(f"{command} {folder}").stderr
+    call(f"{command} inflated")
+    resumed, inflated = Evolution.load(folder), Evolution.load("inflated")
+    assert resumed.record["searches"] == inflated.record["searches"]
+    assert resumed.rows
+    assert (
+        "Release 0.1.0 began the search, and ran scipy:direct wrongly. Its elites were scored again." in resumed.notes
+    )
+    assert "wrongly" not in call(f"{command} {folder}").stderr
+
+    finished = json.loads((here / folder / "result.json").read_bytes())
+    finished["settings"]["identities"] = stopped["settings"]["identities"]
+    (here / folder / "result.json").write_text(json.dumps(finished))
+    assert "Its figures are from release 0.1.0, which ran scipy:direct wrongly" in call(f"{command} {folder}").stderr

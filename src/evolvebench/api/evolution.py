@@ -52,6 +52,9 @@ def evolve(*optimizers: OptimizerLike, **options: Any) -> Evolution:
         report = not output.no_report and path is not None
         if folder.result:
             console.tell(f"{path} already holds this search, finished. Add --overwrite to run it again.")
+            console.warn(
+                *(f"Its figures are from release 0.1.0, which ran {name} wrongly." for name in folder.corrected)
+            )
             return folder.finish(folder.result, report)
         if folder.checkpoint:
             console.tell(f"Resuming the search in {path}.")

@@ -98,6 +98,13 @@ class Folder:
             )
         return stored
 
+    @property
+    def corrected(self) -> list[str]:
+        """The optimizers that the release which stored this search ran wrongly."""
+        stored = self.checkpoint or self.result
+        pairs = zip(self._optimizers, stored.settings.identities if stored else (), strict=False)
+        return [optimizer.name for optimizer, identity in pairs if optimizer.corrected_since(identity)]
+
     def due(self) -> bool:
         return self.path is not None and time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
 

@@ -80,6 +80,7 @@ class SearchRun:
         self._space, stored = self.pipelines[0].space, self.folder.checkpoint
         self.states = [State() for _ in self.pipelines]
         self._rescored = bool(stored and stored.rescored)
+        self._corrected = self.folder.corrected or (stored.corrected if stored else [])
         if stored:
             self.states = [State.restored(state, self._space.parse) for state in stored.states]
             self._update_scores(stored.format_version)
@@ -92,16 +93,26 @@ class SearchRun:
 
     def _update_scores(self, format_version: int) -> None:
         for pipeline, state in zip(self.pipelines, self.states, strict=True):
-            if format_version < pipeline.goal.scored_since and len(state.archive):
+            outdated = format_version < pipeline.goal.scored_since and len(state.archive) > 0
+            if outdated or self.folder.corrected:
                 pipeline.searcher.score_afresh(state)
-                self._rescored = True
+            self._rescored |= outdated
+        for name in self._corrected:
+            self.console.warn(f"Release 0.1.0 began the search, and ran {name} wrongly. Its elites were scored again.")
         if self._rescored:
             self.console.warn("The search began under an earlier win score, so its elites were scored again.")
 
     def _save(self) -> None:
         states, work = [state.stored(self._space.text) for state in self.states], self.pipelines[0].work
         self.folder.save(
-            Checkpoint(settings=self.settings, work=work, runs=self.seeds.count, states=states, rescored=self._rescored)
+            Checkpoint(
+                settings=self.settings,
+                work=work,
+                runs=self.seeds.count,
+                states=states,
+                rescored=self._rescored,
+                corrected=self._corrected,
+            )
         )
 
     def _out_of_time(self, what: str) -> None:

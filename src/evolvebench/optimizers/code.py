@@ -36,8 +36,12 @@ class Code(ABC):
     def opened(self) -> Run:
         """In the process where it runs."""
 
-    def matches_released(self, code: object, settings: Settings) -> bool:
+    def matches_released(self, code: object) -> bool:
         return code == self.released_digest
+
+    def corrected(self, settings: Settings) -> bool:
+        """Whether release 0.1.0 ran it wrongly."""
+        return False
 
 
 class PythonCode(Code):
@@ -68,9 +72,12 @@ class LibraryCode(PythonCode):
     def _home(self) -> workers.Home:
         return workers.Home("libraries")
 
-    def matches_released(self, code: object, settings: Settings) -> bool:
+    def matches_released(self, code: object) -> bool:
         """That release took a digest of its adapter's bytecode, which says nothing about the library."""
-        return not adapters.adapter(self.place.head).corrected(self.place.name, settings)
+        return True
+
+    def corrected(self, settings: Settings) -> bool:
+        return adapters.adapter(self.place.head).corrected(self.place.name, settings)
 
 
 class GivenCode(Code):

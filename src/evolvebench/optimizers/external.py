@@ -63,7 +63,10 @@ class External(Optimizer):
     def matches(self, stored: Mapping[str, Any]) -> bool:
         if "rule" in stored:
             return stored == self.identity()
-        return stored.get("kind") == self.name and self.code.matches_released(stored.get("code", ""), self.settings)
+        return stored.get("kind") == self.name and self.code.matches_released(stored.get("code", ""))
+
+    def corrected_since(self, stored: Mapping[str, Any]) -> bool:
+        return "rule" not in stored and self.code.corrected(self.settings)
 
     def nudged(self, dim: int, bounds: Bounds, share: float) -> dict[str, Optimizer]:
         return {

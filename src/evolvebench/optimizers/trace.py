@@ -86,6 +86,10 @@ class Optimizer(ABC):
         """Whether a stored identity is its own, by the rule that made the stored one."""
         return stored in json.loads(json.dumps([self.identity(), self.released_identity()]))
 
+    def corrected_since(self, stored: Mapping[str, Any]) -> bool:
+        """Whether the release that stored this identity of its own ran it wrongly."""
+        return False
+
     def host(self, work: Callable[[], T], limits: Limits, alone: bool) -> T:
         """Do `work`, which runs this optimizer, in the process where that is safe. `alone` means with one job."""
         return work()

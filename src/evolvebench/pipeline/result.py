@@ -13,6 +13,7 @@ class Checkpoint(Stored):
     runs: int
     states: list[StoredState]
     rescored: bool = False  # Whether it began under an earlier score.
+    corrected: list[str] = []  # The optimizers that the release which began it ran wrongly.
 
 
 class SearchResult(StoredState):

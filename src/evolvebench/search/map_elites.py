@@ -61,9 +61,9 @@ class MapElites(ABC):
     def ranked(self, archive: Archive) -> list[Elite]:
         """The elites that could be the search's result, best first."""
 
+    @abstractmethod
     def score_afresh(self, state: State) -> None:
-        """For a stored search whose goal has changed its score since."""
-        raise NotImplementedError
+        """For a stored search whose goal or optimizers have changed since. It does not count as work."""
 
     def parents(self, state: State) -> list[Candidate]:
         return [elite.expression for elite in random.choices(list(state.archive), k=self.population)]

@@ -63,7 +63,7 @@ class Library(ABC):
 
     @staticmethod
     def corrected(method: str, settings: Mapping[str, Any]) -> bool:
-        """Whether release 0.1.0 ran it wrongly, so that a search which that release stored is not its own."""
+        """Whether release 0.1.0 ran it wrongly, so that the scores which that release stored are not its own."""
         return False
 
     @abstractmethod
