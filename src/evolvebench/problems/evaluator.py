@@ -67,8 +67,8 @@ def _tanh(x: Lanes) -> Lanes:
     return where(square < 4e-4, series, where(x < 0.0, 0.0 - size, size))
 
 
-@subroutine
-def _apply(operation: int, out: View, a: View, b: View, vectors: int) -> None:
+@helper
+def _operate(operation: int, out: View, a: View, b: View, vectors: int) -> None:
     if operation == ADD:
         for i in range(vectors):
             out[i] = a[i] + b[i]
@@ -108,6 +108,11 @@ def _apply(operation: int, out: View, a: View, b: View, vectors: int) -> None:
                 out[i] = _tanh(a[i])
             else:
                 out[i] = exp(a[i]) if operation == EXP else log(a[i])
+
+
+@subroutine
+def _apply(operation: int, out: View, a: View, b: View, vectors: int) -> None:
+    _operate(operation, out, a, b, vectors)
 
 
 @helper
@@ -212,6 +217,26 @@ def _evaluate(
             source, destination = flat[len(flat) - 1 if windows > 1 else result], out[tree, done:]
             for i in range(size):
                 destination[i] = source[i]
+
+
+@kernel
+def _evaluate_point(code: Array, constants: Array, tree: Array, x: Array, rows: Array) -> float:
+    """What `_evaluate` gives for one tree and one point, without its loops and calls. Each row is one vector."""
+    dim, first, end, result = len(x), tree[0], tree[1], tree[2]
+    windows, total = dim - tree[3] + 1, 0.0
+    for j in range(dim):
+        block(rows, j)[0] = x[j]
+    for window in range(windows):
+        for position in range(first, end):
+            operation, target = code[position, 0], block(rows, dim + position - first)
+            if operation == CONSTANT:
+                target[0] = constants[position, 1]
+            else:
+                a, b = _row(rows, code[position, 1], dim, window), _row(rows, code[position, 2], dim, window)
+                _operate(operation, target, a, b, 1)
+        value = rows[result + window if result < dim else result, 0, 0]
+        total = total + value if window else value
+    return total / windows if windows > 1 else total
 
 
 class Program:

@@ -12,7 +12,7 @@ from evolvebench.core.jit import c_function
 from evolvebench.core.lanes import WIDTH, Array
 from evolvebench.core.seeds import Keys
 from evolvebench.problems.base import Problem
-from evolvebench.problems.evaluator import CHUNK, _evaluate
+from evolvebench.problems.evaluator import _evaluate_point
 from evolvebench.problems.formulas import Formulas
 from evolvebench.problems.landscapes.evaluator import _evaluate as _evaluate_landscape
 from evolvebench.problems.landscapes.problem import Landscapes
@@ -31,39 +31,35 @@ class Pointwise(NamedTuple):
 def _formula_value(context: int, point: int) -> float:
     c, given = integers_at(context), reals_at(point)
     tree, offsets, code, length, rows, height, dim, space, matrix = c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8]
-    x, moved = reals_at(space), reals_at(space + 8 * dim)  # Then come the value and the centre of the box.
+    x, moved = reals_at(space), reals_at(space + 8 * dim)  # Then comes the centre of the box.
     for j in range(dim):
         x[j] = given[j] - reals_at(offsets)[j]
     if matrix:
-        centre = x[2 * dim + 1]
+        centre = x[2 * dim]
         for j in range(dim):
             moved[j] = x[j] - centre
         for i in range(dim):
             x[i] = centre
             for j in range(dim):
                 x[i] += reals_at(matrix)[i * dim + j] * moved[j]
-    _evaluate(
+    return _evaluate_point(
         array_at(integers_at(code), (length, 3)),
         array_at(reals_at(code), (length, 3)),
-        array_at(integers_at(tree), (1, 4)),
-        array_at(x, (dim, 1)),
-        np.int64(0),
-        array_at(reals_at(rows), (height, CHUNK // WIDTH, WIDTH)),
-        array_at(reals_at(rows), (height, CHUNK)),
-        array_at(reals_at(space + 16 * dim), (1, 1)),
+        array_at(integers_at(tree), (4,)),
+        array_at(x, (dim,)),
+        array_at(reals_at(rows), (height, 1, WIDTH)),
     )
-    return x[2 * dim]
 
 
 @cache
 def _formula_function() -> int:
-    return c_function(_formula_value, SIGNATURE, _evaluate)
+    return c_function(_formula_value, SIGNATURE, _evaluate_point)
 
 
 def _formulas(problem: Formulas, keys: Keys) -> Pointwise:
     program, runs, dim = problem.program, len(keys), problem.dim
     offsets = np.ascontiguousarray(problem.offsets(keys)) if problem.shift else np.zeros((runs, dim))
-    space = np.full(2 * dim + 2, sum(problem.bounds) / 2)
+    space = np.full(2 * dim + 1, sum(problem.bounds) / 2)
     contexts = np.empty((runs, 9), np.int64)
     contexts[:, 0] = address(program._trees) + program._trees.strides[0] * (np.arange(runs) // (runs // problem.count))
     contexts[:, 1] = address(offsets) + offsets.strides[0] * np.arange(runs)
