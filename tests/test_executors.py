@@ -14,9 +14,11 @@ from helpers import ROOT
 
 from evolvebench import InputError, OptimizerError, compare, evolve, problem
 from evolvebench.core.seeds import Seeds
+from evolvebench.experiment.summaries import results
 from evolvebench.experiment.task import Task
 from evolvebench.optimizers.naming import optimizer
 from evolvebench.optimizers.runner import Runner
+from evolvebench.problems.parser import parse
 from evolvebench.search.goals import Differ
 
 MINE = f"{ROOT}/examples/my_de.py:sound"
@@ -41,6 +43,23 @@ def test_an_executor_makes_the_runs_and_changes_no_figure():
         assert threads.submitted
     with pytest.raises(InputError, match="Executor, not int"):
         rows("pso", executor=2)
+
+
+@pytest.mark.parametrize(("functions", "runs"), [(27, 64), (100, 16), (7, 256), (1, 1600)])
+def test_two_workers_get_the_same_number_of_runs(functions, runs):
+    shares = []
+
+    class Watching(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            future = super().submit(*arguments)
+            shares.append(sum(summary["best"].size for summary in future.result()))
+            return future
+
+    task = Task([optimizer("de"), optimizer("pso")])
+    formulas = task.formulas([parse(f"x0*x1 + {n}") for n in range(functions)])
+    with Watching(1) as thread:
+        Runner(jobs=2, executor=thread).run(task.sides, formulas, Seeds(0, "tests", runs), 500, results)
+    assert shares == [functions * runs] * 2
 
 
 def test_a_search_s_evidence_is_the_same_however_each_side_s_runs_are_split():

@@ -28,6 +28,8 @@ from evolvebench.core.workers import GRACE, ONE_THREAD, Limits
 from evolvebench.optimizers.trace import Optimizer, OutOfTime
 
 _CONNECTING_SECONDS = 10
+# Otherwise glibc gives each batch's memory back to the system, and the next batch pays a fault for every page.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**26), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
 class Job(NamedTuple):
@@ -117,7 +119,7 @@ class Cores(Place):
 
         pickles = [cloudpickle.dumps(job) for job in jobs]
         pool = get_reusable_executor(
-            self.size, timeout=60, env=ONE_THREAD, initializer=_leave_with, initargs=(os.getpid(),)
+            self.size, timeout=60, env=ONE_THREAD | _KEEP_MEMORY, initializer=_leave_with, initargs=(os.getpid(),)
         )
         try:
             futures = [pool.submit(_do_pickled, __version__, job, limits) for job in pickles]

@@ -27,6 +27,7 @@ Summarise: TypeAlias = Callable[[Trace, Problem], Summary]
 MAX_COORDINATES = 50_000_000  # budget x dim. One run's trace has to fit in memory.
 _BATCH_COORDINATES = 2**19  # A batch that stays in the processor's cache.
 _LONE_BATCH_COORDINATES = 2**21  # With nothing to share out, a wider batch saves more in calls than it loses there.
+_FEWEST_RUNS = 128  # In a batch that is split for the sake of more cores. Below it, calls cost more than the runs.
 _WORTH_A_WORKER = 2_000_000  # Coordinates of compiled work, about 20 ms.
 _WORTH_A_MESSAGE = 100_000  # The same, once the workers are running.
 
@@ -143,12 +144,15 @@ class Runner:
         elif spread:
             self._worth_spreading = _WORTH_A_MESSAGE if self.local else _WORTH_A_WORKER
         functions, runs = max(size // seeds.count, 1), min(size, seeds.count)
+        if compiled and spread:
+            functions = _even_part(problem.count, functions, shares, least=-(-_FEWEST_RUNS // runs))
         parts = [problem.part(first, functions) for first in range(0, problem.count, functions)]
         slices = [seeds.part(first, runs) for first in range(0, seeds.count, runs)]
         batches = [_Batch(o, side, part, some) for side, o in sides.items() for part in parts for some in slices]
         each = len(batches) if compiled else len(parts) * len(slices)  # A job holds one outside optimizer.
         groups = [range(first, first + each) for first in range(0, len(batches), each)]
-        chosen = [group[i::shares] for group in groups for i in range(min(shares, each))]
+        sizes = [batch.problem.count * batch.seeds.count for batch in batches]
+        chosen = [hand for group in groups for hand in _dealt(group, sizes, shares)]
         jobs = [
             Job(
                 None if compiled else batches[numbers[0]].optimizer,
@@ -159,6 +163,23 @@ class Runner:
         found = dict(zip(chain(*chosen), chain(*self._do(jobs, spread)), strict=True))
         done = (found[i] for i in range(len(batches)))
         return [_joined([_joined([next(done) for _ in slices], 1) for _ in parts], 0) for _ in sides]
+
+
+def _even_part(count: int, most: int, shares: int, least: int) -> int:
+    """How many functions go into a batch, so that the batches are alike and each share gets as many."""
+    rounds = math.ceil(count / (most * shares))
+    return min(max(math.ceil(count / (rounds * shares)), least), most)
+
+
+def _dealt(numbers: Sequence[int], sizes: Sequence[int], shares: int) -> list[list[int]]:
+    """The largest batch first, and each to the share that has least so far."""
+    hands: list[list[int]] = [[] for _ in numbers[:shares]]
+    loads = [0] * len(hands)
+    for number in sorted(numbers, key=lambda number: -sizes[number]):
+        lightest = loads.index(min(loads))
+        hands[lightest].append(number)
+        loads[lightest] += sizes[number]
+    return hands
 
 
 def _joined(summaries: list[Summary], axis: int) -> Summary:
