@@ -3,7 +3,9 @@
 import json
 import runpy
 import shlex
+from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -188,3 +190,18 @@ def test_searches_side_by_side_give_the_same_result_as_one_after_another(monkeyp
     monkeypatch.setattr(search_run, "_STRETCH_SECONDS", 0.2)
     one, two = (duel("de", "pso", work=10_000, runs=100, finalists=2, jobs=jobs, quiet=True).record for jobs in (1, 2))
     assert one == two
+
+
+def test_pruning_on_few_noisy_runs_drops_an_idle_block_and_keeps_a_useful_one():
+    space, generator = LandscapeSpace(), np.random.default_rng(0)
+
+    def scores(trees, runs):
+        true = [0.8 + 0.06 * any(node.name == "stretch" for node in tree) for tree in trees]
+        return generator.normal(true, 0.35 / np.sqrt(runs))
+
+    task = Task([optimizer("shade"), optimizer("cma_es")])
+    judge = SimpleNamespace(task=task, effort=space.effort(27_000), scores=scores, soundest=lambda order, _: order)
+    tree = space.parse("landscape:bowl(stretch(skew(z, 3), 100))")
+    kept = Counter(node.name for _ in range(300) for node in space.finalists(judge, [tree], 1)[0])
+    assert kept["skew"] < 0.15 * 300
+    assert kept["stretch"] > 0.9 * 300

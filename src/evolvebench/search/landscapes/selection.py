@@ -1,5 +1,6 @@
 """Choose among landscapes. They are pruned before they are compared, since only then is their kind plain."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,12 @@ from evolvebench.search.landscapes.posedness import well_posed
 from evolvebench.search.spaces.base import Judge, Space
 
 _LEAST_WORTH = 0.015  # What a block has to add to the score of a finalist.
+_NOISE = 1.5  # About three standard errors of a difference in score, times the root of the runs.
+_SURE_RUNS = 1600  # They bring that standard error below the least worth.
+
+
+def _least_worth(score: float) -> float:
+    return min(_LEAST_WORTH, abs(score) / 10)
 
 
 def same_ranks(tree: Landscape, others: Sequence[Landscape], dim: int) -> list[Landscape]:
@@ -34,19 +41,26 @@ class LandscapeSelection:
     def _cuts(self, tree: Landscape) -> list[Landscape]:
         return [cut for cut in self.space.prunings(tree) if well_posed(cut, self.judge.task.dim)]
 
+    def _harmless(self, tree: Landscape, cuts: list[Landscape]) -> Landscape | None:
+        """The cheapest cut, unless it costs too much. Where runs are cheap, a block is not kept on a close call."""
+        runs = self.judge.effort.choice_runs
+        if cuts[1:]:
+            cuts = [cuts[i] for i in np.argsort(-self.judge.scores(cuts, max(runs // 2, 4)), kind="stable")]
+        whole, *left = self.judge.scores([tree, cuts[0]], 2 * runs)
+        close = _least_worth(whole) < whole - left[0] < _NOISE / math.sqrt(2 * runs)
+        if close and self.judge.task.compiled and 2 * runs < _SURE_RUNS:
+            whole, *left = self.judge.scores([tree, *cuts[:2]], min(12 * runs, _SURE_RUNS))
+        return None if max(left) < whole - _least_worth(whole) else cuts[int(np.argmax(left))]
+
     def _pruned(self, original: Landscape) -> Landscape:
         """Take blocks out one by one, until the cheapest cut, on fresh runs, costs more than a block must add."""
-        tree, runs = original, self.judge.effort.choice_runs
+        tree = original
         while cuts := self._cuts(tree):
             idle = same_ranks(tree, cuts, self.judge.task.dim)
             if idle and self.judge.task.compiled:  # Other optimizers may act on the values too.
                 tree = min(idle, key=len)
                 continue
-            if not self.judge.effort.pruning_rounds:
-                break
-            cut = cuts[int(np.argmax(self.judge.scores(cuts, max(runs // 2, 4))))] if cuts[1:] else cuts[0]
-            whole, without = self.judge.scores([tree, cut], 2 * runs)
-            if without < whole - min(_LEAST_WORTH, abs(whole) / 10):
+            if not (self.judge.effort.pruning_rounds and (cut := self._harmless(tree, cuts))):
                 break
             tree = cut
         return tree
