@@ -88,9 +88,9 @@ def _landscape11(z, instance):
 
 
 def _landscape12(z, instance):
-    v = ripple(z, depth=0.16, frequency=0.78)
-    v = ripple(v, depth=0.6, frequency=0.31)
-    return bowl(v)
+    h = bowl(z)
+    h = cap(h, level=0.15)
+    return free(h, z, lambda x0, x1: x1 * 4.0 + (-x0), weight=0.0041)
 
 
 def _landscape13(z, instance):
@@ -98,14 +98,13 @@ def _landscape13(z, instance):
 
 
 def _landscape14(z, instance):
-    v = steps(z, size=10, slope=0.01)
-    return powers(v, first=0.92, last=1.1)
+    return powers(z, first=0.92, last=1.1)
 
 
 def _landscape15(z, instance):
-    v = ripple(z, depth=0.055, frequency=1.1)
-    v = ripple(v, depth=1.3, frequency=0.21)
-    return bowl(v)
+    h = powers(z, first=0.54, last=0.83)
+    h2 = cone(z)
+    return plus(h, h2, weight=4.9)
 
 
 def _landscape16(z, instance):
@@ -115,12 +114,15 @@ def _landscape16(z, instance):
 
 
 def _landscape17(z, instance):
-    v = ripple(z, depth=69, frequency=0.41)
-    return bowl(v)
+    h = bowl(z)
+    h = cap(h, level=0.23)
+    return free(h, z, lambda x0, x1: np.cos(x1 * x1 * (-x0)), weight=0.056)
 
 
 def _landscape18(z, instance):
-    v = stretch(z, condition=15)
+    v = steps(z, size=1.3, slope=0.026)
+    v = bend(v, curvature=2.5)
+    v = stretch(v, condition=15)
     h = bowl(v)
     return decoy(h, width=0.97, floor=5.1, count=7, z=z, instance=instance, number=1)
 
@@ -225,8 +227,7 @@ def _landscape33(z, instance):
     h = cone(v)
     h2 = powers(groups(z, 0.67)[1], first=1.1, last=0.63)
     h = sum_of_groups(h, h2, share=0.67)
-    v = bend(z, curvature=0.45)
-    return free(h, v, lambda x0, x1: np.sqrt(np.abs(np.cos(x1 - (-5.0)))), weight=0.39)
+    return free(h, z, lambda x0, x1: np.sqrt(np.abs(np.cos(x1 - (-5.0)))), weight=0.39)
 
 
 def _landscape34(z, instance):
