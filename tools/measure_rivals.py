@@ -8,8 +8,11 @@ RUNS.csv has the columns optimizer, function, dim and error, and a row for each 
 import argparse
 import csv
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,7 @@ from evolvebench.optimizers.parts.population import PUBLISHED_BUDGET, Sizing
 from evolvebench.problems.base import BOUNDS, BaseProblem
 from evolvebench.problems.catalog import for_runs
 from evolvebench.problems.landscapes.problem import Landscapes
+from evolvebench.problems.suites.cec_functions import Basic, CecFunction, Component
 from evolvebench.report.table import Table
 from evolvebench.running.runner import Runner
 from evolvebench.search.landscapes.variation import LandscapeVariation
@@ -97,6 +101,21 @@ def pycma(runner: Runner, given: argparse.Namespace) -> Rows:
         yield {"dim": dim, "function": name} | compared(ours, theirs)
 
 
+def as_on_x87(problem: BaseProblem) -> BaseProblem | None:
+    """A hybrid function as the organisers' code makes it if products have 80 bits, as under `gcc -O3 -mfpmath=387`.
+
+    A part has ceil(share * dim) coordinates, and 0.2 * 30 is then a little over 6. There is none if the
+    function is no hybrid, or if that leaves its last part under two coordinates.
+    """
+    if not isinstance(problem, CecFunction) or isinstance(hybrid := problem.components[0].function, Basic):
+        return None
+    sizes = [math.ceil(Fraction(share) * problem.dim) for _, share in hybrid]
+    if len(problem.components) > 1 or problem.dim - sum(sizes[:-1]) < 2:
+        return None
+    parts = tuple((function, (size - 0.5) / problem.dim) for (function, _), size in zip(hybrid, sizes, strict=True))
+    return replace(problem, components=(Component(parts),))
+
+
 def published(runner: Runner, given: argparse.Namespace) -> Rows:
     """As many runs as the authors made, at 10,000 evaluations a dimension."""
     theirs = defaultdict(list)
@@ -104,9 +123,13 @@ def published(runner: Runner, given: argparse.Namespace) -> Rows:
         for row in csv.DictReader(file):
             theirs[row["optimizer"], int(row["dim"]), row["function"]].append(float(row["error"]))
     for (spec, dim, name), found in theirs.items():
-        (ours,) = errors(runner, [spec], for_runs(name, dim), len(found), PUBLISHED_BUDGET * dim)
-        rounded = np.array([float(f"{error:.6g}") for error in ours])  # The authors' programs print six digits.
-        yield {"optimizer": spec, "dim": dim, "function": name} | compared(rounded, np.array(found))
+        usual = for_runs(name, dim)
+        for build, problem in (("usual", usual), ("x87", as_on_x87(usual))):
+            if problem:
+                (ours,) = errors(runner, [spec], problem, len(found), PUBLISHED_BUDGET * dim)
+                rounded = np.array([float(f"{error:.6g}") for error in ours])  # The authors' programs print six digits.
+                case = {"optimizer": spec, "dim": dim, "function": name, "build": build}
+                yield case | compared(rounded, np.array(found))
 
 
 MEASUREMENTS: dict[str, Callable[[Runner, argparse.Namespace], Rows]] = {
@@ -118,7 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measurements", nargs="+", choices=[*MEASUREMENTS, "all"])
     parser.add_argument("--published", type=Path, metavar="RUNS.csv")
-    parser.add_argument("--dims", type=int, nargs="+", default=[2, 5, 10], help="of ranks")
+    parser.add_argument("--dims", type=int, nargs="+", default=[2, 5, 10, 20], help="of ranks")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--out", type=Path, default=Path("results/rivals"))
     given = parser.parse_args()
