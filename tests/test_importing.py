@@ -288,6 +288,42 @@ def test_a_benchmark_says_before_any_run_what_makes_a_match_uneven(capsys):
         assert "9,000 evaluations where this benchmark allows 40" in said
 
 
+@pytest.mark.parametrize(
+    ("style", "heading", "said"),
+    [
+        (".6g", "error", "6 digits"),
+        (".2E", "error", "3 digits"),
+        (".4f", "error", "4 decimals"),
+        (".5g", "value", "5 digits"),
+    ],
+)
+def test_runs_tie_with_themselves_however_they_were_rounded(style, heading, said):
+    """Each function has one local optimum. The third side is worse by a little more than any of the roundings."""
+    errors = {3: 0.99495906, 4: 58.56155730, 5: 386.6928436, 6: 3.8712345, 7: 1234.567891}
+
+    def file(name, style, heading, factor=1.0):
+        rows = [(k, format(factor * e + 100 * k * (heading == "value"), style)) for k, e in errors.items()]
+        return write(name, [("function", heading), *rows * 12])
+
+    exact, worse = file("exact.csv", "", "error"), file("worse.csv", "", "error", 1.02)
+    result = benchmark(exact, file("short.csv", style, heading), worse, problem="cec2017", dim=10, out="out", **ALONE)
+    marks = result.comparison.groupby("optimizer").mark.sum()
+    assert (marks["short"], marks["worse"]) == ("=====", "+++++")
+    ranking = result.ranking.set_index("optimizer")
+    assert ranking.mean_rank.to_dict() == {"exact": 1.5, "short": 1.5, "worse": 3}
+    assert ranking.u_score["exact"] == ranking.u_score["short"]
+    assert f"They have {said}" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("end", [58.56156, 58.56164])
+def test_a_rounded_target_of_the_u_score_is_reached_by_runs_that_round_to_it(end):
+    for name, last in (("slow", "58.5616"), ("fast", f"{end}0000001")):
+        run = [last] * 14 if name == "fast" else ["99.1234"] * 13 + [last]
+        write(f"{name}/{name}_4_10.txt", [run] * 5, " ")
+    result = benchmark(*(f"results:{name}:numbering=1-30" for name in ("fast", "slow")), **ALONE)
+    assert result.ranking.set_index("optimizer").u_score.to_dict() == {"fast": 25, "slow": 0}
+
+
 def test_results_alone_on_the_users_own_functions():
     write("functions.csv", [("name", "expression", "lower", "upper"), ("bowl", "x0^2 + x1", 2, 3)])
     problems = [Problem(sum, [(0, 1)] * 3, name="wing 2"), "functions.csv"]

@@ -1,5 +1,6 @@
 """What a benchmark keeps of its runs. None stands for what is not known, or for a run that was never feasible."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ from evolvebench.kernels.lanes import Array
 from evolvebench.results.plan import FunctionPlan
 from evolvebench.running.runs import RADIUS
 from evolvebench.statistics.records import Rounded
+from evolvebench.statistics.wins import rounded_to
 
 
 class Curves(Model):
@@ -29,6 +31,7 @@ class Endings(Model):
     instance: list[int | None]
     evaluations: list[int | None]
     failed: list[int | None]
+    slack: list[float] | None = None  # Of runs made elsewhere: how far rounding may have moved each result.
     points: list[list[float | None]] | None = None
     constraints: list[list[float | None]] | None = None
     curves: Curves | None = None
@@ -60,6 +63,15 @@ class Outcome(Model):
         runs = self.runs[name]
         results = np.array([np.inf if x is None else x for x in (runs.error if self.known_value else runs.best)])
         return np.where(results <= precision, 0.0, results) if self.known_value else results
+
+    def comparable(self, names: Sequence[str], precision: float) -> list[Array]:
+        """Their results, with no difference that the digits of an imported one cannot show."""
+        results = [self.results(name, precision) for name in names]
+        slacks = {name: slack for name in names if (slack := self.runs[name].slack)}
+        for name in sorted(slacks, key=lambda name: max(slacks[name])):
+            written = self.results(name, precision)
+            results = [rounded_to(each, written, np.array(slacks[name])) for each in results]
+        return results
 
 
 def finite(values: Array) -> list[float | None]:

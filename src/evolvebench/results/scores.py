@@ -114,13 +114,14 @@ def scored(plan: Plan, outcome: Outcome, label: str) -> Scored:
     results = {name: outcome.results(name, plan.precision) for name in outcome.runs}
     scores = {name: _score(name, results[name], runs.u_score) for name, runs in outcome.runs.items()}
     names = [name for name in plan.optimizers if name in results]
-    for name, rank in zip(names, ranks(np.array([median(results[name]) for name in names])).tolist(), strict=True):
+    medians = np.array([median(each) for each in outcome.comparable(names, plan.precision)])
+    for name, rank in zip(names, ranks(medians).tolist(), strict=True):
         scores[name].rank = rank
 
     tests = {}
     with_variants = [(plan.optimizers[0], variant.name) for variant in plan.variants if variant.name in results]
     for one, other in [*itertools.combinations(names, 2), *with_variants]:
-        win_rate, p = rank_sum_test(results[one], results[other])
+        win_rate, p = rank_sum_test(*outcome.comparable([one, other], plan.precision))
         tests[one, other] = PairTest(win_rate - 0.5, p, smallest_p(len(results[one]), len(results[other])))
 
     known = {name: outcome.runs[name].solved for name in names}

@@ -41,6 +41,8 @@ class Runs:
     finite: Array  # Whether all its values inside the box were.
     seconds: Array  # Its share of its batch's time.
 
+    slack: Array | None = None  # Of a run made elsewhere: how far its result may have been moved by rounding.
+
     # The rest is None unless `Keep` asked for it. Improvements and curves are errors where those are known.
     improvements: Array | None = None  # How many the run made. The next two have an entry for each of them.
     improved_at: Array | None = None

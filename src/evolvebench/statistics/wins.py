@@ -15,6 +15,13 @@ def with_ties(values: Array) -> Array:
         return np.where(np.isinf(values), values, np.minimum(values + ROUNDING * np.abs(values), _LARGEST))
 
 
+def rounded_to(results: Array, written: Array, slack: Array) -> Array:
+    """Each result that is within the slack of a written one becomes that one."""
+    values, first = np.unique(written, return_index=True)
+    nearest = np.searchsorted(values[:-1] / 2 + values[1:] / 2, results)
+    return np.where(np.isclose(results, values[nearest], rtol=0, atol=slack[first][nearest]), values[nearest], results)
+
+
 def tie_rate(first: Array, second: Array) -> float:
     """The share of pairs whose own two runs tie."""
     return float(np.mean((first <= with_ties(second)) & (second <= with_ties(first))))

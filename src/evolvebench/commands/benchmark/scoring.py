@@ -41,6 +41,7 @@ def _endings(runs: Runs, imported: bool) -> Endings:
         instance=_counts(runs.instance),
         evaluations=_counts(runs.evaluations),
         failed=[None] * len(runs) if imported else _counts(runs.failed),
+        slack=None if runs.slack is None else runs.slack.tolist(),
         points=list(map(finite, runs.best_points)) if known_points else None,
         constraints=list(map(finite, runs.constraints)) if runs.constraints.size else None,
     )
@@ -61,13 +62,20 @@ def _on_one_clock(function: FunctionPlan, times: dict[str, Array], imported: set
     return list(times.values())
 
 
+def _slack_at(result: float, outcome: Outcome, precision: float) -> float:
+    """How much higher a result can be, and still round to this one in an imported source."""
+    written = [(outcome.results(name, precision), runs.slack) for name, runs in outcome.runs.items() if runs.slack]
+    return max((np.max(slack, where=results == result, initial=0.0) for results, slack in written), default=0.0)
+
+
 def _add_u_scores(outcome: Outcome, runs: dict[str, Runs], imported: set[str], precision: float) -> None:
     """The target is the median of all results. More runs would earn more points, so each side enters as many."""
     count = min(map(len, runs.values()))
-    results = [outcome.results(name, precision)[:count] for name in runs]
+    results = [each[:count] for each in outcome.comparable(list(runs), precision)]
     times = [np.full(count, np.inf)] * len(runs)
     if outcome.timed:
         target = np.median(np.concatenate(results) / 2) * 2  # Two penalties would overflow.
+        target += _slack_at(target, outcome, precision)
         if outcome.known_value:
             target = max(target, precision)
         exact = {name: _times(each, with_ties(target))[:count] for name, each in runs.items()}

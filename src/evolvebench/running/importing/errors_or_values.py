@@ -9,11 +9,12 @@ from evolvebench.core.errors import InputError
 from evolvebench.core.seeds import Keys, Seeds
 from evolvebench.kernels.lanes import Array
 from evolvebench.problems.base import BaseProblem
+from evolvebench.running.importing.rounding import Rounding
 from evolvebench.running.importing.source import RunSet, Source
 from evolvebench.running.importing.spec import Spec
 from evolvebench.running.runs import Runs
 
-_ROUNDING = 1e-4  # MATLAB's csvwrite keeps five digits.
+_FIVE_DIGITS = 1e-4  # MATLAB's csvwrite keeps no more.
 _NEARLY_ZERO = 1e-6
 
 
@@ -67,7 +68,7 @@ def what_it_holds(source: Source, spec: Spec, all_found: Sequence[Found]) -> str
 
 
 def _slack(optimal: Array) -> Array:
-    return _ROUNDING * np.abs(optimal) + _NEARLY_ZERO
+    return _FIVE_DIGITS * np.abs(optimal) + _NEARLY_ZERO
 
 
 def holding(each: Found, usual: str, spec: Spec) -> str:
@@ -76,7 +77,7 @@ def holding(each: Found, usual: str, spec: Spec) -> str:
     return spec.get("holds") or each.series.holds or usual
 
 
-def as_runs(each: Found, holds: str, spec: Spec) -> Runs:
+def as_runs(each: Found, holds: str, rounding: Rounding, spec: Spec) -> Runs:
     """Without the runs that have no result."""
     series, optimal = each.series, each.optimal
     kept = ~np.isnan(series.results)
@@ -108,7 +109,7 @@ def as_runs(each: Found, holds: str, spec: Spec) -> Runs:
         known["improvements"] = np.array([len(at) for at, _ in descents])
         known["improved_at"] = np.hstack([at for at, _ in descents])
         known["improved_to"] = np.hstack([to for _, to in descents]) - floor.repeat(known["improvements"])
-    return Runs.of(each.problem.dim, best, **known)
+    return Runs.of(each.problem.dim, best, slack=rounding.slack(results), **known)
 
 
 def _refuse_below(too_low: Array, results: Array, fault: str) -> None:

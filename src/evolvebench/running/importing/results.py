@@ -14,11 +14,13 @@ from evolvebench.problems.base import BaseProblem
 from evolvebench.running.importing.errors_or_values import Found, as_runs, found, holding, what_it_holds
 from evolvebench.running.importing.labels import Asked, canonical, functions_of, named_function
 from evolvebench.running.importing.reading import read_source
+from evolvebench.running.importing.rounding import Rounding
 from evolvebench.running.importing.source import RunSet, Source
 from evolvebench.running.importing.spec import Spec, parse, some
 from evolvebench.running.runs import Runs
 
 _Key = tuple[str, int]  # A function's spec, and its dimension.
+_ALL_DIGITS = 13  # Any two results tie that differ only from there on.
 
 
 class Held(NamedTuple):
@@ -77,10 +79,12 @@ def imported(text: str, wanted: Sequence[Wanted]) -> Imported:
     usual = what_it_holds(source, spec, list(all_found.values()))
     used = {key: all_found[key] for key in keys if key in all_found}
     holds = {key: holding(each, usual, spec) for key, each in used.items()}
-    runs = {key: as_runs(each, holds[key], spec) for key, each in used.items()}
+    rounding = Rounding.of(np.hstack([series.results for series in located.values()]))
+    runs = {key: as_runs(each, holds[key], rounding, spec) for key, each in used.items()}
     sentences = [
         f"Its results were read from {spec.path.name or spec.path}, as {source.form}.",
         _contents(source, runs, set(holds.values())),
+        *_rounded(rounding),
         *source.remarks,
         *_left_out([key for key in located if key not in used]),
     ]
@@ -153,6 +157,13 @@ def _contents(source: Source, runs: dict[_Key, Runs], holds: set[str]) -> str:
     where += " in " + some(f"{dim}-D" for dim in sorted({dim for _, dim in runs}))
     final = "final " if all(series.improvements is None for series in runs.values()) else ""
     return f"They are the {final}{listed(sorted(holds))} of {each}{whose} on {where}, and are not paired with others."
+
+
+def _rounded(rounding: Rounding) -> list[str]:
+    if not (rounding.decimals or 0 < (rounding.digits or 0) < _ALL_DIGITS):
+        return []
+    places = f"{rounding.decimals} decimals" if rounding.decimals else f"{rounding.digits} digits"
+    return [f"They have {places}, and a result that rounds to one of them ties with it."]
 
 
 def _left_out(keys: Sequence[_Key]) -> list[str]:
