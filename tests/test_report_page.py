@@ -193,7 +193,7 @@ def test_each_table_and_figure_links_to_files_that_open_and_compile(opened, resu
     folder = shutil.copytree(results[kind].out, tmp_path / "paper")
     with opened(kind) as page:
         for table in page.locator(".table").all():
-            assert table.locator("figcaption a").all_text_contents() == ["LaTeX", "CSV"]
+            assert table.locator("figcaption a").all_text_contents() == ["PDF", "LaTeX", "CSV"]
         links = set(page.eval_on_selector_all(".files a", "links => links.map(each => each.getAttribute('href'))"))
     written = {str(path.relative_to(folder)) for path in folder.glob("*/*")}
     assert written == {link for link in links if "/" in link}

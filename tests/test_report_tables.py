@@ -2,14 +2,17 @@
 
 import csv
 import io
+import itertools
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from helpers import random_trees
+from matplotlib.backends.backend_pdf import RendererPdf
 
 from evolvebench.core.formatting import number, percent, short_names, told_apart
 from evolvebench.problems.formulas.expression import prefix
@@ -17,6 +20,7 @@ from evolvebench.problems.suites import evolved
 from evolvebench.report import exports
 from evolvebench.report.paper import Paper
 from evolvebench.report.table import Cell, Table
+from evolvebench.report.table_pdf import table_pdf
 from evolvebench.report.text import csv_table, latex_text
 
 NAMES = [
@@ -35,6 +39,28 @@ TABLE = Table(
     footer=1,
     width="column",
 )
+
+
+def test_a_pdf_shows_each_cell_once_on_its_page_and_clear_of_the_others(monkeypatch):
+    pages, draw = {}, RendererPdf.draw_text
+
+    def noted(renderer, pen, x, y, text, font, angle):
+        width = renderer.get_text_width_height_descent(text, font, False)[0]
+        assert 0 < x < x + width < 72 * renderer.width
+        assert 0 < y < 72 * renderer.height - font.get_size() / 2
+        pages.setdefault(renderer, []).append((y, x, x + width, text, font.get_weight()))
+        draw(renderer, pen, x, y, text, font, angle)
+
+    monkeypatch.setattr(RendererPdf, "draw_text", noted)
+    rows = [[f"f{i}", *(Cell(f"{i}.{j}000000001", j == 2, "-") for j in range(12))] for i in range(60)]
+    table = Table("WWW MMM " * 40, ["Function", *NAMES, *(f"{'W' * 60} {j}" for j in range(5))], rows, footer=1)
+    assert table_pdf(table).count(b"/Type /Page ") == len(pages) == table.latex().count("toprule") > 3
+    for page in pages.values():
+        assert all(y != below or end < x for (y, _, end, *_), (below, x, *_) in itertools.pairwise(sorted(page)))
+    shown = Counter((text, weight) for page in pages.values() for *_, text, weight in page)
+    cells = [cell for _, *cells in rows for cell in cells]
+    assert {shown[f"{cell.text} \N{MINUS SIGN}", "bold" if cell.bold else "normal"] for cell in cells} == {1}
+    assert shown["x₀² ≤ ą", "normal"] == shown["π-DE", "normal"] == 2
 
 
 def test_each_writer_shows_bold_cells_marks_and_the_footer():

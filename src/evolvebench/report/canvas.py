@@ -29,7 +29,8 @@ _STYLE = {
     "figure.constrained_layout.use": True,
     "savefig.dpi": 130,
 }
-_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+EMBEDDED: dict[Any, Any] = {"pdf.fonttype": 42}  # Publishers refuse Type 3 fonts.
 
 
 @contextmanager
@@ -51,15 +52,20 @@ def _warn_of_missing_glyphs() -> None:
     )
 
 
-def plain(text: str) -> str:
-    """Text that Matplotlib has the glyphs for, and does not read as mathematics."""
+def drawable(text: str) -> str:
+    """Text that Matplotlib has the glyphs for."""
     if not text.isascii():
         fonts = [get_font(findfont(FontProperties(family=[family]))) for family in mpl.rcParams["font.family"]]
         missing = {code for code in map(ord, text) if code > 127 and not any(f.get_char_index(code) for f in fonts)}
         if missing:
             _warn_of_missing_glyphs()
             text = text.translate({code: f"(U+{code:04X})" for code in missing})
-    return text.replace("$", r"\$")
+    return text
+
+
+def plain(text: str) -> str:
+    """Drawable text that Matplotlib does not read as mathematics."""
+    return drawable(text).replace("$", r"\$")
 
 
 def label(text: object, limit: int = 44) -> str:
@@ -79,8 +85,8 @@ def rendered(figure: Figure, kind: str = "png") -> bytes:
     if kind not in known:
         raise InputError(f"A figure's file has to end in one of {', '.join(known)}, not {kind!r}.")
     out = io.BytesIO()
-    with mpl.rc_context({"pdf.fonttype": 42}):  # Publishers refuse Type 3 fonts.
-        figure.savefig(out, format=kind, metadata=_UNDATED.get(kind))
+    with mpl.rc_context(EMBEDDED):
+        figure.savefig(out, format=kind, metadata=UNDATED.get(kind))
     return out.getvalue()
 
 

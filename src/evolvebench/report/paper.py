@@ -1,4 +1,4 @@
-"""The files behind a page's tables and figures: LaTeX and CSV for each, and PDF for a figure."""
+"""The files behind a page's tables and figures: PDF, LaTeX and CSV for each."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -80,6 +80,12 @@ class PaperFigure:
         return "\n".join([*lines, ""])
 
 
+def printed_table(table: Table) -> bytes:
+    from evolvebench.report.table_pdf import table_pdf
+
+    return table_pdf(table)
+
+
 @dataclass
 class Paper:
     """A page enters each table and figure here as it shows it, so that no link lacks its file."""
@@ -96,17 +102,18 @@ class Paper:
     def _entered(self, stem: str, data: str, csv: Callable[[], str]) -> dict[str, str]:
         if not data:
             self.files[f"{stem}.csv"] = csv
-        return {"LaTeX": f"{stem}.tex", "CSV": data or f"{stem}.csv"}
+        return {"PDF": f"{stem}.pdf", "LaTeX": f"{stem}.tex", "CSV": data or f"{stem}.csv"}
 
     def table(self, name: str, table: Table) -> Markup:
         self.files[f"tables/{name}.tex"] = replace(table, label=f"tab:{name}").latex
+        self.files[f"tables/{name}.pdf"] = partial(printed_table, table)
         return table.html(self.links(self._entered(f"tables/{name}", table.data, table.csv)))
 
     def figure(self, name: str, figure: PaperFigure) -> Markup:
         """Its links alone. The page lays out its charts."""
         stem = f"figures/{name}"
         self.files |= {f"{stem}.pdf": figure.pdf, f"{stem}.tex": partial(figure.latex, name)}
-        return self.links({"PDF": f"{stem}.pdf", **self._entered(stem, figure.data, figure.csv)})
+        return self.links(self._entered(stem, figure.data, figure.csv))
 
 
 def report_files(page: Callable[[Paper], str]) -> Files:

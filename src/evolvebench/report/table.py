@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from markupsafe import Markup
 
@@ -22,7 +22,7 @@ _SECOND_LINE = r"(?<=[\d%]) (?=±|\([-\d])"  # Where figures break on a phone an
 _LATEX_WIDTHS = {"column": 68, "page": 132}  # Characters of 8 pt that fit a two-column journal.
 _LATEX_ROWS = 56  # That fit a page.
 _MOST_CELLS = 3000  # That a page shows, to stay small.
-_LATEX_WRAPPED = 44  # A cell with more characters takes several lines.
+WRAPPED = 44  # In print, a cell with more characters takes several lines.
 _HTML_BLOCK = Markup(
     '<div class="scroll" tabindex="0" role="group" aria-label="Table"><table>\n'
     "<thead><tr>{}</tr></thead>\n<tbody>{}</tbody><tfoot>{}</tfoot></table></div>"
@@ -42,6 +42,14 @@ class Cell:
 
     def __str__(self) -> str:
         return one_line(f"{self.text} {self.mark}")
+
+
+class Part(NamedTuple):
+    """As much of a table as fits a printed page."""
+
+    rows: list[list[Cell]]  # The first is the header.
+    numeric: list[bool]
+    footer: int
 
 
 def _cell(content: object) -> Cell:
@@ -98,11 +106,11 @@ def _latex_cell(cell: Cell) -> str:
     if cell.mark:
         mark = latex_text(cell.mark.replace("-", "\N{MINUS SIGN}"))
         text += rf"\,\makebox[0.8em]{{{mark}}}"
-    if _latex_width(cell) <= _LATEX_WRAPPED:
+    if _latex_width(cell) <= WRAPPED:
         return text
     text = re.sub(r"(,(?!\d)|[/:)]|\\_)(?=[\w(])", r"\1\\allowbreak{}", text)
     text = re.sub(r"-(?=\d)", r"\\mbox{-}", text)
-    return rf"\parbox[t]{{{_LATEX_WRAPPED / 2:g}em}}{{\raggedright {text}\strut}}"
+    return rf"\parbox[t]{{{WRAPPED / 2:g}em}}{{\raggedright {text}\strut}}"
 
 
 def _html_cell(cell: Cell) -> Markup:
@@ -147,11 +155,6 @@ class Table:
     def _widths(self) -> list[int]:
         return [max(_printed_width(str(cell)) for cell in column) for column in zip(*self._cells, strict=True)]
 
-    @cached_property
-    def _latex_cells(self) -> list[list[Cell]]:
-        header, *rows = self._cells
-        return [header, *([name, *map(_tight, others)] for name, *others in rows)]
-
     def terminal(self) -> str:
         """Without the caption. Columns that do not fit follow below, with the rows' names again."""
         widths = self._widths
@@ -185,36 +188,46 @@ class Table:
         names, *lines = zip(*columns, strict=True)
         return csv_lines(names, lines)
 
-    def latex(self) -> str:
-        """A table too wide or too long for a page continues in further floats, so that its type stays legible."""
-        widths = [
-            min(max(map(_latex_width, column)), _LATEX_WRAPPED) for column in zip(*self._latex_cells, strict=True)
-        ]
-        pages: list[list[int]] = [[]]
+    def parts(self) -> list[Part]:
+        """A table too wide or too long for a page continues in further parts, so that its type stays legible."""
+        header, *rows = self._cells
+        cells = [header, *([name, *map(_tight, others)] for name, *others in rows)]
+        widths = [min(max(map(_latex_width, column)), WRAPPED) for column in zip(*cells, strict=True)]
+        body = len(rows) - self.footer
+        pages = [[0]]
         height = 0
-        for place, row in enumerate(self._latex_cells[1:], 1):
-            lines = max(map(_latex_width, row)) // _LATEX_WRAPPED + 1
-            if height + lines > _LATEX_ROWS and place <= len(self.rows) - self.footer:
-                pages.append([])
+        for place, row in enumerate(cells[1:], 1):
+            lines = max(map(_latex_width, row)) // WRAPPED + 1
+            if height + lines > _LATEX_ROWS and place <= body:
+                pages.append([0])
                 height = 0
             pages[-1].append(place)
             height += lines
-        parts = [(columns, rows) for columns in _blocks(widths, _LATEX_WIDTHS[self.width]) for rows in pages]
+        return [
+            Part(
+                [[cells[place][column] for column in columns] for place in page],
+                [self._numeric[column] for column in columns],
+                sum(place > body for place in page),
+            )
+            for columns in _blocks(widths, _LATEX_WIDTHS[self.width])
+            for page in pages
+        ]
+
+    def latex(self) -> str:
         written = [r"% Needs \usepackage{booktabs,graphicx}"]
-        for part, (columns, rows) in enumerate(parts):
-            if part and part % 12 == 0:  # LaTeX holds only so many floats at a time.
+        for number, part in enumerate(self.parts()):
+            if number and number % 12 == 0:  # LaTeX holds only so many floats at a time.
                 written.append(r"\clearpage")
-            written += self._float(columns, rows, continued=part > 0)
+            written += self._float(part, continued=number > 0)
         return "\n".join([*written, ""])
 
-    def _float(self, columns: Sequence[int], rows: Sequence[int], continued: bool) -> list[str]:
-        cells = self._latex_cells
-        layout = "".join("r" if self._numeric[column] else "l" for column in columns)
+    def _float(self, part: Part, continued: bool) -> list[str]:
+        layout = "".join("r" if numeric else "l" for numeric in part.numeric)
         lines = []
-        for place in (0, *rows):
-            if place in (*rows[:1], len(cells) - self.footer):
+        for place, row in enumerate(part.rows):
+            if place in (1, len(part.rows) - part.footer):
                 lines.append(r"\midrule")
-            lines.append(" & ".join(_latex_cell(cells[place][column]) for column in columns) + r" \\")
+            lines.append(" & ".join(map(_latex_cell, row)) + r" \\")
         environment = "table*" if self.width == "page" else "table"
         caption = rf"\caption{{{latex_text(self.caption)}}}"
         if self.label:

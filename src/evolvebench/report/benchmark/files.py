@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from evolvebench.report import iohprofiler
 from evolvebench.report.benchmark import competition, rows, wording
 from evolvebench.report.benchmark.tables import tables
-from evolvebench.report.paper import Paper, PaperFigure
+from evolvebench.report.paper import Paper, PaperFigure, printed_table
 from evolvebench.report.text import csv_table, latex_text
 from evolvebench.results.benchmark import BenchmarkResult
 from evolvebench.results.plan import FunctionPlan, Plan
@@ -162,6 +162,7 @@ def files(
         yield "competition/timing.tex", timing.latex
         yield "competition/timing.csv", timing.csv
     if report:
+        yield from ((f"tables/{name}.pdf", partial(printed_table, table)) for name, table in made.items())
         yield from _report(
             result, [name for name in made if name not in ("means", "wins_and_losses")], bool(timing.rows)
         )
