@@ -357,3 +357,11 @@ def test_a_benchmark_does_not_replace_the_results_that_it_reads(path, overwrite)
 )
 def test_what_only_other_commands_take_is_named(line, words):
     assert words in call(line, 2).stderr
+
+
+def test_a_function_that_only_one_side_has_is_no_tie():
+    def file(name, errors):
+        return write(name, [("function", "error"), *((f"bbob:{k}", e + run) for k, e in errors for run in range(9))])
+
+    sources = file("a.csv", [(1, 0), (2, 0), (3, 0)]), file("b.csv", [(1, 0), (2, 50)])
+    assert "Nobody beats anybody on 1 of 2 functions: bbob:1." in str(benchmark(*sources, dim=2, **ALONE))

@@ -114,7 +114,7 @@ def compare(optimizers: tuple[str, ...], as_json: bool, **options: Any) -> None:
 @main.command(cls=Command, epilog="duel de cma_es\nduel mine.py:optimize cma_es --time-limit 5m")
 @click.argument("optimizers", nargs=2, metavar="A B")
 def duel(optimizers: tuple[str, ...], **options: Any) -> None:
-    """Where does it lose, and why? Search for functions that show it."""
+    """Where does it lose, and why? Find functions that show it."""
     _show(_called(evolvebench.duel, *optimizers, **options)[0], options)
 
 

@@ -107,7 +107,7 @@ DIAGNOSTICS = {
                 SetupPair(SPHERE, ON_BOUNDS, ("with the optimum inside the box", "with it on the bounds")),
                 SetupPair(SPHERE, NEAR_BOUNDS, ("with the optimum inside the box", "with it near the bounds")),
             ],
-            "It misses an optimum at the edge of the box",
+            "An optimum at the edge of the box holds it back",
             "Moving the optimum to the edge",
             LeastEffect(win_rate=0.75, error_ratio=1000, speedup=math.inf),
             either_way=False,

@@ -148,8 +148,8 @@ def _pairs(result: BenchmarkResult, name: str) -> list[str]:
         )
     if len(group.functions) > 1:
         lines += _where(group, name)
-        if 0 < len(group.undecided) < len(group.functions):
-            count = f"{len(group.undecided):,} of {counted(len(group.functions), 'function')}"
+        if 0 < len(group.undecided) < len(group.tested):
+            count = f"{len(group.undecided):,} of {counted(len(group.tested), 'function')}"
             lines.append(f"Nobody beats anybody on {count}: {_labels(group.undecided)}.")
     return lines
 

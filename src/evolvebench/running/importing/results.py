@@ -139,7 +139,10 @@ def _in_words(keys: Sequence[_Key]) -> str:
     by_dim: dict[int, list[str]] = {}
     for function, dim in keys:
         by_dim.setdefault(dim, []).append(function)
-    return "; ".join(f"{some(functions, 5)} in {dim}-D" for dim, functions in by_dim.items())
+    dims: dict[tuple[str, ...], list[str]] = {}
+    for dim, functions in by_dim.items():
+        dims.setdefault(tuple(functions), []).append(f"{dim}-D")
+    return "; ".join(f"{some(functions, 5)} in {listed(where)}" for functions, where in dims.items())
 
 
 def _nothing_in_common(spec: Spec, located: dict[_Key, RunSet], advice: str) -> InputError:
