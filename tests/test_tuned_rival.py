@@ -63,9 +63,11 @@ def test_a_win_over_a_badly_sized_population_rests_on_the_rivals_settings():
 
 
 def test_an_outside_rival_is_tuned_in_the_ranges_that_are_given():
-    assert checked("nelder_mead", descent, BOWL, all_checks()[0], 24, budget=200)[1].verdict == "holds"
+    _, result = checked("nelder_mead", descent, BOWL, all_checks()[0], 24, budget=200)
+    assert result.verdict == "holds"
+    assert result.change.startswith("with only the restarts of descent tuned")
     _, result = checked("nelder_mead", descent, BOWL, all_checks(["step=0.002,0.3"])[0], 24, budget=200)
-    assert result.tuned.split()[0] == "step=0.3"
+    assert result.change.startswith("with descent tuned for this function (step=0.3")
     assert result.rests_on == "the settings of descent"
 
 

@@ -9,8 +9,9 @@ from evolvebench.checks.changes import CHECKS, Change, Check, CheckedFunction
 from evolvebench.core.formatting import listed
 from evolvebench.core.seeds import derive
 from evolvebench.problems.base import BaseProblem
+from evolvebench.running.restarts import STARTS
 from evolvebench.running.task import Task
-from evolvebench.search.tuning.rival import tuned_settings, tuning_text, with_tuning
+from evolvebench.search.tuning.rival import rival_ranges, tuned_settings, tuning_text, with_tuning
 from evolvebench.statistics.records import MARGIN
 
 
@@ -25,6 +26,8 @@ def _changes(vary: Sequence[str], subject: CheckedFunction) -> Iterator[Change]:
     task = subject.task
     rivals = {side: each for side, each in task.sides.items() if side != subject.winner}
     names = listed([each.name for each in rivals.values()])
+    outside = [each for each in rivals.values() if not each.compiled]
+    untuned = {each.name for each in outside if list(rival_ranges(each, task, vary)) == [STARTS]}
     texts: dict[str, str] = {}
 
     def made() -> tuple[Task, BaseProblem]:
@@ -38,8 +41,10 @@ def _changes(vary: Sequence[str], subject: CheckedFunction) -> Iterator[Change]:
         return replace(task, optimizers=list(sides.values())), subject.problem
 
     def details(task: Task, rival: str) -> dict[str, Any]:
-        settings = texts[rival] or "no other settings do better"
-        return {"tuned": texts[rival], "change": f"with {rival} tuned for this function ({settings})"}
+        change = f"with {rival} tuned for this function ({texts[rival] or 'no other settings do better'})"
+        if rival in untuned:
+            change = f"with only the restarts of {rival} tuned ({texts[rival] or '1 start'}; --vary tunes its settings)"
+        return {"tuned": texts[rival], "change": change}
 
     yield Change("tuned rival", f"with {names} tuned for this function", made, f"the settings of {names}", details)
 
