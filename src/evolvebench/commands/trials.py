@@ -25,6 +25,10 @@ class Trial(Model):
     digest: str | None  # Of the points of a run. None if the run does not repeat.
 
 
+def trial_formula(dim: int) -> str:
+    return _FORMULA if dim > 1 else _FORMULA.replace("x1", "x0")
+
+
 def _trial(optimizer: Optimizer, function: BaseProblem, budget: int, deadline: float) -> Trial:
     """All in one process: a seed, another, and the first again."""
     runs = min(max(2**18 // (budget * function.dim), 8), 256) if optimizer.compiled else 1
@@ -47,10 +51,11 @@ def _trial(optimizer: Optimizer, function: BaseProblem, budget: int, deadline: f
 
 def trials(task: Task, runner: Runner, example: str = "") -> list[Trial]:
     """One for each optimizer of the task, on a formula of our own. The built-in ones take an `example` instead."""
-    formula = _FORMULA if task.dim > 1 else _FORMULA.replace("x1", "x0")
     made = []
     for one in task.optimizers:
-        function = catalog.problem(example if example and one.compiled else formula, task.dim, bounds=task.bounds)
+        function = catalog.problem(
+            example if example and one.compiled else trial_formula(task.dim), task.dim, bounds=task.bounds
+        )
         try:
             made.append(runner.call(one, partial(_trial, one, function, task.budget, runner.deadline)))
         except OptimizerError as error:

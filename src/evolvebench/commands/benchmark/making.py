@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evolvebench.commands import reuse
-from evolvebench.commands.benchmark.estimate import duration, evaluation_seconds
+from evolvebench.commands.benchmark.estimate import built_in_seconds, duration, evaluation_seconds
 from evolvebench.commands.calls import announce_calls, require_a_value
 from evolvebench.commands.planning import Planned
 from evolvebench.commands.progress import Console
@@ -141,7 +141,7 @@ class Making:
         for optimizer in self.optimizers:
             if optimizer.name not in known:
                 (trial,) = trials(replace(task, optimizers=[optimizer]), self.runner)
-                trial.seconds /= task.budget * (task.dim if optimizer.compiled else 1)
+                trial.seconds /= task.budget
                 known[optimizer.name] = trial.model_dump()
         return [Trial.model_validate(known[optimizer.name]) for optimizer in self.optimizers]
 
@@ -166,15 +166,17 @@ class Making:
         self, missing: dict[str, int], evaluations: int, tried: Sequence[Trial], call_seconds: Sequence[float]
     ) -> None:
         seconds = 0.0
+        own: dict[tuple[str, int], float] = {}  # Of one evaluation, for each optimizer and dimension.
         for row, call in zip(self._rows, call_seconds, strict=True):
             problem = row[0].problem
-            if any(missing[request.name] for request in row):
+            due = [(request, trial) for request, trial in zip(row, tried, strict=True) if missing[request.name]]
+            if due:
                 call = call or evaluation_seconds(problem, 0.05)
-            for request, trial in zip(row, tried, strict=True):
-                runs = -(-missing[request.name] // request.fewest_runs) * request.fewest_runs
-                seconds += (
-                    runs * request.budget * (call + trial.seconds * (problem.dim if request.optimizer.compiled else 1))
-                )
+            for request, trial in due:
+                key = request.optimizer.name, problem.dim
+                if key not in own:
+                    own[key] = built_in_seconds(request) if request.optimizer.compiled else trial.seconds
+                seconds += missing[request.name] * request.budget * (call + own[key])
         runs = sum(missing.values())
         total = sum(request.runs for request in self._requests)
         if self.folder and self.folder.resumed:
