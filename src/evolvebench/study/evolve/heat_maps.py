@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from evolvebench.external.specs import split_display_name
 from evolvebench.kernels.lanes import Array
 from evolvebench.report.canvas import COLOURS, grid, label
 from evolvebench.search.descriptors import FEATURES
@@ -48,7 +49,6 @@ def paper_heat_map(runs: list[GpRun]) -> Figure:
         image = draw_cells(axes, means, ["fdc", "neutrality"], 0, np.nanmax(layers))
         axes.set_title(title)
     figure.colorbar(image, ax=panels, label="mean training d")
-    figure.suptitle(
-        f"{' against '.join(map(label, runs[0].optimizers))}, {len(runs)} GP runs. No run filled a crossed cell."
-    )
+    names = [label(name or spec) for name, spec in map(split_display_name, runs[0].optimizers)]
+    figure.suptitle(f"{' against '.join(names)}, {len(runs)} GP runs. No run filled a crossed cell.", wrap=True)
     return figure

@@ -96,7 +96,7 @@ def remains_figure(remains: pd.DataFrame) -> Figure:
         axes.plot(effects, "o-", color=COLOURS[0], alpha=0.35, linewidth=0.7, markersize=3)
         axes.plot(pd.DataFrame(effects).median(axis=1), "_", color=COLOURS[1], markersize=20, markeredgewidth=2)
         axes.axhline(measure.nothing, color=COLOURS[-1], linewidth=0.7, linestyle=":")
-        axes.set_xticks(range(3), ["other\nboundary rule", "as\nfound", "large\nshift"])
+        axes.set_xticks(range(3), ["other\nboundary", "as\nfound", "large\nshift"])
         axes.set(xlim=(-0.4, 2.4), ylim=(0, measure.highest and 1.03 * measure.highest), ylabel=measure.label)
         kind = f"{first['dim']:.0f}-D, {goal_text(first)}" if pd.notna(first["winner"]) else first["kind"]
         axes.set_title(f"{label(first['case'])}\n{label(kind)}")
