@@ -365,3 +365,12 @@ def test_a_function_that_only_one_side_has_is_no_tie():
 
     sources = file("a.csv", [(1, 0), (2, 0), (3, 0)]), file("b.csv", [(1, 0), (2, 50)])
     assert "Nobody beats anybody on 1 of 2 functions: bbob:1." in str(benchmark(*sources, dim=2, **ALONE))
+
+
+def test_medians_that_tie_by_rounding_are_each_printed_as_they_are():
+    def file(name, heading, result):
+        return write(name, [("function", heading), *[(3, result), (4, 458.56)] * 5])
+
+    sources = file("a.csv", "error", 0.003), file("b.csv", "value", 300)
+    benchmark(*sources, problem="cec2017:3", dim=10, out="out", **ALONE)
+    assert "| cec2017:3 | 3.00e-03 (1.5) | 0 (1.5) |" in Path("out/tables/errors.md").read_text()

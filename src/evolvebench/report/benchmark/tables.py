@@ -79,11 +79,11 @@ def _means(each: Scored, names: list[str], against: str | None = None) -> list[C
 
 def _medians(each: Scored, names: list[str]) -> list[Cell]:
     scores = [each.scores[name] for name in names]
-    of_rank = {score.rank: score.median for score in scores}  # Medians that tie look the same.
-    medians = [of_rank[score.rank] for score in scores]
+    medians = [score.median for score in scores]
+    lowest = _lowest([score.rank for score in scores])
     return [
         Cell(f"{'infeasible' if score.median is None else text} ({score.rank:g})", bold)
-        for score, text, bold in zip(scores, _results(each, medians), _lowest(medians), strict=True)
+        for score, text, bold in zip(scores, _results(each, medians), lowest, strict=True)
     ]
 
 
