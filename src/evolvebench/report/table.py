@@ -40,6 +40,11 @@ class Cell:
     ends: tuple[float | None, float | None] | None = None  # Of its interval, for the CSV file.
     html: Markup | None = None  # What a page shows in place of the text, such as a link or a bar.
 
+    @property
+    def sign(self) -> str:
+        """The mark, as it is typeset."""
+        return self.mark.replace("-", "\N{MINUS SIGN}")
+
     def __str__(self) -> str:
         return one_line(f"{self.text} {self.mark}")
 
@@ -104,8 +109,7 @@ def _latex_cell(cell: Cell) -> str:
     if cell.bold:
         text = rf"\textbf{{{text}}}"
     if cell.mark:
-        mark = latex_text(cell.mark.replace("-", "\N{MINUS SIGN}"))
-        text += rf"\,\makebox[0.8em]{{{mark}}}"
+        text += rf"\,\makebox[0.8em]{{{latex_text(cell.sign)}}}"
     if _latex_width(cell) <= WRAPPED:
         return text
     text = re.sub(r"(,(?!\d)|[/:)]|\\_)(?=[\w(])", r"\1\\allowbreak{}", text)
@@ -118,8 +122,7 @@ def _html_cell(cell: Cell) -> Markup:
     shown = Markup("<b>{}</b>" if cell.bold else "{}").format(text if cell.html is None else cell.html)
     if any(len(word) > _LONG_WORD for word in cell.text.split()):
         shown = Markup('<span class="long">{}</span>').format(shown)
-    mark = cell.mark.replace("-", "\N{MINUS SIGN}")
-    return Markup('{} <span class="sign">{}</span>').format(shown, mark) if mark else shown
+    return Markup('{} <span class="sign">{}</span>').format(shown, cell.sign) if cell.mark else shown
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import IdentityTransform
 
 from evolvebench.report import canvas
-from evolvebench.report.table import WRAPPED, Cell, Part, Table
+from evolvebench.report.table import WRAPPED, Part, Table
 from evolvebench.report.text import one_line
 
 _FAMILY = "STIXGeneral"  # Like Times. It comes with Matplotlib, and is far quicker to embed than the usual font.
@@ -46,17 +46,13 @@ def _lines(text: str, letters: int) -> list[str]:
     return textwrap.wrap(canvas.drawable(one_line(text)), letters) or [""]
 
 
-def _cell_lines(cell: Cell) -> list[str]:
-    return _lines(cell.text + " " + cell.mark.replace("-", "\N{MINUS SIGN}"), WRAPPED)
-
-
 class _Page(Artist):
     """It places each line itself, which is many times faster than a `Text` for each."""
 
     def __init__(self, caption: str, part: Part) -> None:
         super().__init__()
         self.part = part
-        self.texts = [list(map(_cell_lines, row)) for row in part.rows]
+        self.texts = [[_lines(f"{cell.text} {cell.sign}", WRAPPED) for cell in row] for row in part.rows]
         widths = [
             [max(_width(line, cell.bold) for line in lines) for cell, lines in zip(row, texts, strict=True)]
             for row, texts in zip(part.rows, self.texts, strict=True)

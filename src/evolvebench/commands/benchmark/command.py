@@ -261,9 +261,11 @@ class _Command:
 
     def _timings(self) -> list[float | None]:
         """The seconds of one evaluation, where a competition asks for them."""
-        asked = [self._optimizers and each.of_suite and each.of_suite.suite.protocols for each in self._planned]
+        if not self._optimizers:
+            return [None] * len(self._planned)
         return [
-            evaluation_seconds(each.problem) if ask else None for each, ask in zip(self._planned, asked, strict=True)
+            evaluation_seconds(each.problem) if each.of_suite and each.of_suite.suite.protocols else None
+            for each in self._planned
         ]
 
 
