@@ -5,6 +5,7 @@ import ioh
 import numpy as np
 import pytest
 from helpers import call
+from scipy.io import savemat
 
 from evolvebench import InputError, OptimizerError, Problem, benchmark
 from evolvebench.problems import catalog
@@ -195,6 +196,74 @@ def test_a_competitions_folder(name, checkpoints, counted, as_rows):
     so_far = read.runs[3].so_far(np.array([49_999, 50_000]))
     assert (so_far - ERRORS[5][:, None] == ([501, 500] if checkpoints == 1000 else [6, 5])).all()
     assert held("results:entry") == [Held(f"cec2017:{number}", 10, 100_000) for number in NUMBERS]
+
+
+def entry_of_2024(number):
+    """A column for each of 25 runs."""
+    return np.tile(descending(number, 1000), (7, 1))[:25].T
+
+
+@pytest.mark.parametrize(
+    ("name", "optimizer"),
+    [
+        ("jSOa_D30_S{code}.txt", "jSOa"),
+        ("L_SRTDE_{to29}.txt", "L_SRTDE"),
+        ("mLSHADE_LR_F#{code}_D#30.txt", "mLSHADE_LR"),
+        ("#1570992402_F{to29}_Min_EV.mat", "#1570992402"),
+    ],
+)
+def test_the_names_and_formats_of_the_entries_to_cec_2024(name, optimizer):
+    Path("entry").mkdir()
+    for to29, code in ((1, 1), (4, 5)):
+        path = Path("entry", name.format(to29=to29, code=code))
+        if path.suffix == ".mat":
+            savemat(path, {"Min_EV": entry_of_2024(code), "seed": 7, "by": "me"}, do_compression=True)
+        else:
+            write(path, entry_of_2024(code))
+    spec = f"results:entry:numbering={'1-29' if 'to29' in name else '1-30'}"
+    read = imported(spec, wanted("cec2017:5", dims=[30]))
+    assert (read.name, read.warnings) == (optimizer, [])
+    assert read.runs[0].so_far(np.array([300, 300_000])).tolist() == entry_of_2024(5)[[0, -1]].T.tolist()
+    assert "only on cec2017:1 and cec2017:5 in 30-D" in refusal(spec, "cec2017:5", dims=[10])
+
+
+def test_files_that_may_be_one_for_each_run_are_not_taken_for_functions():
+    for seed in range(1, 31):
+        write(f"entry/X_D10_S{seed}.txt", [descending(number, 14)[0] for number in NUMBERS])
+    assert "X_D10_S1.txt does not say whether 1 is a function or a run" in refusal("results:entry", "cec2017")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ({"a": np.ones((14, 4)), "b": np.ones((14, 4))}, "has 2 matrices of numbers (a and b)"),
+        ({"a": {"inside": np.ones((14, 4))}}, "has 0 matrices of numbers"),
+        ({"a": np.ones((14, 4, 2))}, "has 0 matrices of numbers"),
+        ({"a": np.ones((14, 4)) * 1j}, "has complex numbers or -Inf"),
+        ({"a": np.full((14, 4), -np.inf)}, "has complex numbers or -Inf"),
+        ({"a": np.zeros((4000, 4000), np.uint8)}, "too large"),
+        (b"1.5 2.5\n" * 50, "If it is text, rename it to X_F1_D10.txt"),
+        (b"MATLAB 7.3".ljust(124) + b"\0\2IM", "save it with -v7"),
+        (b"", "save it with -v7"),
+    ],
+)
+def test_a_matlab_file_that_cannot_be_used_is_told_why(content, message):
+    path = Path("X_F1_D10.mat")
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    else:
+        savemat(path, content, do_compression=True)
+    assert message in refusal(f"results:{path}", "cec2017:1")
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_matlab_file_cut_anywhere_is_named(compressed):
+    path = Path("X_F1_D10.mat")
+    savemat(path, {"errors": descending(1, 14)}, do_compression=compressed)
+    whole = path.read_bytes()
+    for end in range(0, len(whole) - 8, 7):
+        path.write_bytes(whole[:end])
+        assert str(path) in refusal(f"results:{path}", "cec2017:1")
 
 
 def test_part_of_a_competitions_folder_does_not_show_its_numbering():

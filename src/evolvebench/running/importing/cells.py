@@ -12,7 +12,7 @@ from evolvebench.storage.files import read_text
 
 MAX_FILE = 100 * 2**20
 MAX_LINES = 1_000_000
-_MAX_CELLS = 10_000_000
+MAX_CELLS = 10_000_000
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".mat", ".npy", ".npz", ".pkl", ".parquet")
 _MISSING = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+([eE][-+]?[0-9]+)?")
@@ -43,8 +43,8 @@ def read_rows(path: Path) -> list[Row]:
     text = text_of(path)
     lines = ["" if line.startswith(("# ", "%")) else line for line in text.split("\n")]
     delimiter = _delimiter([line for line in lines if line.strip()][:50])
-    if text.count(delimiter) > _MAX_CELLS:
-        raise InputError(f"{path} is too large: the limit is {_MAX_CELLS:,} cells.")
+    if text.count(delimiter) > MAX_CELLS:
+        raise InputError(f"{path} is too large: the limit is {MAX_CELLS:,} cells.")
     if delimiter == " ":
         lines = [" ".join(line.split()) for line in lines]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)

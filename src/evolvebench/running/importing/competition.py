@@ -12,11 +12,13 @@ from evolvebench.core.formatting import counted
 from evolvebench.kernels.lanes import Array
 from evolvebench.problems import catalog
 from evolvebench.running.importing.cells import as_number, number, read_rows
+from evolvebench.running.importing.matlab import read_matlab
 from evolvebench.running.importing.source import DIM_IN_NAME, RunSet, Source, dim_in
 from evolvebench.running.importing.spec import Spec, some
 
 _FUNCTION = re.compile(r"(?<![a-z0-9])f(?:un|unc)?[_#]?([0-9]{1,2})(?![0-9])", re.IGNORECASE)
 _TWO_NUMBERS = re.compile(r"(?:^|(.*)_)([0-9]{1,2})_d?([0-9]{1,3})d?", re.IGNORECASE)
+_ONE_NUMBER = re.compile(r"(.+)_[a-z]?([0-9]{1,2})", re.IGNORECASE)
 _MOST_EVALUATIONS = 10**7
 # The rules that a number of checkpoints points to.
 _RULES = {len(rules.checkpoints): (suite, rules) for suite in catalog.REGISTRY.values() for rules in suite.protocols}
@@ -29,11 +31,12 @@ class Named(NamedTuple):
     optimizer: str
     number: int
     dim: int | None
+    sure: bool = True  # That the number is a function's.
 
 
 def named(path: Path) -> Named | None:
     """For such as NAME_F4_D30.txt and NAME_4_30.txt."""
-    if path.suffix.lower() not in (".txt", ".dat", ".csv"):
+    if path.suffix.lower() not in (".txt", ".dat", ".csv", ".mat"):
         return None
     function = _FUNCTION.search(path.stem)
     if function:
@@ -46,21 +49,36 @@ def named(path: Path) -> Named | None:
     return Named(path, numbers[1] or "", int(numbers[2]), int(numbers[3])) if numbers else None
 
 
+def numbered(path: Path) -> Named | None:
+    """For such as NAME_4.txt and NAME_D30_S4.txt, where 4 may as well be a run or a seed."""
+    parts = _ONE_NUMBER.fullmatch(path.stem)
+    if not parts or path.suffix.lower() not in (".txt", ".dat", ".mat"):
+        return None
+    dim = dim_in(parts[1]) or dim_in(path.parent.name)
+    return Named(path, DIM_IN_NAME.sub("", parts[1]).strip("_- "), int(parts[2]), dim, sure=False)
+
+
 def read_competition(spec: Spec, files: Sequence[Named], passed_over: Sequence[Path]) -> Source:
     optimizer = spec.optimizer_among(file.optimizer for file in files)
     series, suites, layouts = [], set(), set()
+    remarks = [f"{some(path.name for path in passed_over)} played no part."] if passed_over else []
     for file in sorted(files, key=lambda file: (file.dim or 0, file.number)):
         if file.optimizer == optimizer:
             matrix = _matrix(file.path)
             runs = spec.get("runs") or _direction_of_runs(spec, file.path, matrix)
             errors, counts = _errors_and_counts(matrix if runs == "rows" else matrix.T)
             checkpoints = errors.shape[1]
-            moments = _moments(checkpoints, file.dim or spec.number("dim"), spec.number("budget"))
-            series.append(_series(file, errors, counts, moments))
+            if not (file.sure or (checkpoints in _RULES and len(errors) == _RULES[checkpoints][1].runs)):
+                raise InputError(
+                    f"{file.path} does not say whether {file.number} is a function or a run, and its size is no "
+                    "competition's. If each file has the runs on one function, name them as in NAME_F4_D30.txt."
+                )
+            dim = file.dim or spec.number("dim") or _only_dim(checkpoints, remarks)
+            moments = _moments(checkpoints, dim, spec.number("budget"))
+            series.append(_series(file._replace(dim=dim), errors, counts, moments))
             suites.add(_RULES[checkpoints][0].name if checkpoints in _RULES else None)
             counts_follow = "" if counts is None else " and a count of evaluations"
             layouts.add(f"a {runs[:-1]} for each run, with {counted(checkpoints, 'checkpoint')}{counts_follow}")
-    remarks = [f"{some(path.name for path in passed_over)} played no part."] if passed_over else []
     if not spec.get("budget") and any(each.budget for each in series):
         remarks.append("The files give no budget, so it was taken to be the competition's.")
     return Source(
@@ -70,12 +88,14 @@ def read_competition(spec: Spec, files: Sequence[Named], passed_over: Sequence[P
         suite=suites.pop() if len(suites) == 1 else None,
         likely="errors",
         renumbers=True,
-        remarks=remarks,
+        remarks=list(dict.fromkeys(remarks)),
     )
 
 
 def _matrix(path: Path) -> Array:
     """Headings above the numbers, and a delimiter at the end of each line, are passed over."""
+    if path.suffix.lower() == ".mat":
+        return read_matlab(path)
     rows = read_rows(path)
     while rows and _is_heading(rows[0].cells):
         del rows[0]
@@ -126,6 +146,17 @@ def _direction_of_runs(spec: Spec, path: Path, matrix: Array) -> str:
             return candidates[0]
     doubt = f"{path} has {matrix.shape[0]:,} rows and {matrix.shape[1]:,} columns, and either could be the runs."
     raise spec.asking(doubt, "runs", "rows", "columns")
+
+
+def _only_dim(checkpoints: int, remarks: list[str]) -> int | None:
+    """That of the competition with this many checkpoints, if it had only one. It adds to the remarks."""
+    if checkpoints not in _RULES:
+        return None
+    suite, rules = _RULES[checkpoints]
+    if sum(other.name == rules.name for other in suite.protocols) > 1:
+        return None
+    remarks.append(f"The files give no dimension, and were taken to be in {rules.dim}-D, as {rules.name} was.")
+    return rules.dim
 
 
 def _moments(checkpoints: int, dim: int | None, budget: int | None) -> Array | None:

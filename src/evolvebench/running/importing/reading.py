@@ -21,7 +21,8 @@ def read_source(spec: Spec, asked: Asked) -> Source:
         return competition.read_competition(spec, [file], []) if file else read_table(spec, asked)
     paths = _files(path) if path.is_dir() else [path]
     descriptions = list(filter(iohprofiler.is_description, paths))
-    named = {each: competition.named(each) for each in paths}
+    name = competition.named if any(map(competition.named, paths)) else competition.numbered
+    named = {each: name(each) for each in paths}
     files = [file for file in named.values() if file]
     if sum(each.stat().st_size for each in paths if named[each]) > MAX_FOLDER:
         raise InputError(f"{path} is too large: the limit is {MAX_FOLDER // 2**30} GB of results.")
@@ -33,7 +34,7 @@ def read_source(spec: Spec, asked: Asked) -> Source:
         return competition.read_competition(spec, files, [each for each in paths if not named[each]])
     found = f" It has {some(each.name for each in paths)}." if paths else ""
     raise InputError(
-        f"{path} has no IOHprofiler files, and no text files named as in NAME_F4_D30.txt or NAME_4_30.txt.{found} "
+        f"{path} has no IOHprofiler files, and no files named as in NAME_F4_D30.txt or NAME_4_30.txt.{found} "
         "For a table, name the CSV file itself."
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from evolvebench.core.errors import InputError
 from evolvebench.kernels.lanes import Array
 
-DIM_IN_NAME = re.compile(r"(?<![a-z0-9])(?:d(?:im)?[_=]?([0-9]{1,3})|([0-9]{1,3})-?d)(?![a-z0-9])", re.IGNORECASE)
+DIM_IN_NAME = re.compile(r"(?<![a-z0-9])(?:d(?:im)?[_=#]?([0-9]{1,3})|([0-9]{1,3})-?d)(?![a-z0-9])", re.IGNORECASE)
 
 
 @dataclass(kw_only=True)
