@@ -436,6 +436,19 @@ def test_a_function_that_only_one_side_has_is_no_tie():
     assert "Nobody beats anybody on 1 of 2 functions: bbob:1." in str(benchmark(*sources, dim=2, **ALONE))
 
 
+def test_the_paper_says_what_a_rival_lacks_and_has_no_path_of_the_users(tmp_path):
+    def file(name, numbers):
+        rows = [(f"bbob:{k}", k + run) for k in numbers for run in range(9)]
+        return write(tmp_path / name, [("function", "error"), *rows])
+
+    sources = file("a.csv", [1, 2, 3]), "Other=" + file("b.csv", [1, 2])
+    result = benchmark(*sources, dim=2, out="out", quiet=True, jobs=1)
+    assert "Other: It has no runs on bbob:3 in 2-D." in result.notes
+    assert tmp_path.name[:20] not in Path("out/experiments.tex").read_text().replace("\\_", "_")
+    assert "U-scores are over the 2 functions that all have runs on" in Path("out/tables/ranking.md").read_text()
+    assert "of up to 3, on which" in Path("out/figures/who_beats_whom.tex").read_text()
+
+
 def test_medians_that_tie_by_rounding_are_each_printed_as_they_are():
     def file(name, heading, result):
         return write(name, [("function", heading), *[(3, result), (4, 458.56)] * 5])

@@ -184,7 +184,7 @@ class _Command:
             if isinstance(column, ToImport):
                 source = self._imported[column]
                 _refuse_to_replace(source.path, folder)
-                console.warn(imported_note(name, source.sentence), *source.warnings)
+                console.warn(imported_note(name, source.sentence), *(f"{name}: {each}" for each in source.warnings))
         console.warn(*(note for function in self._planned for note in function.notes))
         runs = self._runs(folder)
         if folder and folder.finished:

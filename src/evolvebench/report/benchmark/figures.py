@@ -14,7 +14,7 @@ from evolvebench.core.formatting import p_phrase, short_names
 from evolvebench.report import canvas, plots, styles
 from evolvebench.report.benchmark import charts
 from evolvebench.report.benchmark.tables import wins_caption
-from evolvebench.report.benchmark.wording import measure, size_phrase
+from evolvebench.report.benchmark.wording import compared, measure, size_phrase
 from evolvebench.report.paper import PaperFigure, Width
 from evolvebench.report.text import one_line
 from evolvebench.results.benchmark import BenchmarkResult, Group
@@ -61,7 +61,7 @@ def _who_beats_whom(group: Group, width: Width) -> Figure:
             axes.text(column, row, int(count), ha="center", va="center", color=ink)
     axes.set_xticks(range(len(names)), names, rotation=90)
     axes.set_yticks(range(len(names)), names)
-    axes.set_title(f"Wins of each row, of {total}" if group.tested else "Too few runs to count wins")
+    axes.set_title(f"Wins of each row, of {compared(group)}" if group.tested else "Too few runs to count wins")
     return figure
 
 

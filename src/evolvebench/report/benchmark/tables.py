@@ -173,6 +173,11 @@ def ranking_table(result: BenchmarkResult) -> Table:
     standings = list(group.standings.values())
     columns = {"Optimizer": names, "Mean rank": _mean_ranks(group, names)}
     caption = [f"The ranking, over {size_phrase(group)}. On each function, the lowest median has rank 1."]
+    if 0 < len(group.complete) < len(group.functions):
+        caption.append(
+            f"Mean ranks and U-scores are over the {counted(len(group.complete), 'function')} that all have runs on, "
+            "and the rest over each one's own."
+        )
     if group.tested:
         columns["Best on"] = [str(each.first_on) for each in standings]
         record = f"{short_names([first], 20)[0]} wins/ties/loses"
@@ -226,7 +231,7 @@ def _solved_table(group: Group) -> Table:
 
 def wins_caption(result: BenchmarkResult, solved: bool = False) -> str:
     group = result.overall
-    total = len(group.placed if solved else group.functions)
+    total = f"{len(group.placed):,}" if solved else wording.compared(group)
     verdict = f"has a lower {measure(group)} than the column, by {RANK_SUM}"
     if solved:
         verdict = "ends near the optimum more often than the column, by McNemar's exact test at 0.05"

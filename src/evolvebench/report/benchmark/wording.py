@@ -36,6 +36,12 @@ def size_phrase(group: Group) -> str:
     return f"{runs} runs of {span(budgets)} evaluations in {where}"
 
 
+def compared(group: Group) -> str:
+    """On how many functions a pair is compared."""
+    total = len(group.functions)
+    return f"{total:,}" if len(group.complete) == total else f"up to {total:,}"
+
+
 def measure(group: Group) -> str:
     return "final " + " or ".join(sorted({each.outcome.measure for each in group.functions}))
 

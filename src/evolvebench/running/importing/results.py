@@ -89,7 +89,7 @@ def imported(text: str, wanted: Sequence[Wanted]) -> Imported:
         *_left_out([key for key in located if key not in used]),
     ]
     name = source.optimizer or (spec.path.resolve().name if spec.path.is_dir() else spec.path.stem)
-    warnings = [f"{spec.path}: {warning}" for warning in _shortfalls(keys, wanted, used)]
+    warnings = _shortfalls(keys, wanted, used)
     return Imported(name, spec.path, [runs.get(key) for key in keys], " ".join(sentences), warnings)
 
 
