@@ -143,7 +143,7 @@ def journal_table(group: Group, others: Sequence[str], ranked: bool = True) -> T
         footer.append(["Mean rank", *_mean_ranks(group, names)])
         caption += " The mean rank is that of the medians, with 1 for the best."
         if len(group.complete) < len(group.functions):
-            caption += f" It is over the {len(group.complete)} functions that all have runs on."
+            caption += f" It is over {wording.shared_phrase(group)}."
         sources = zip(group.plan.optimizers, group.plan.sources, strict=False)
         imported = [name for name, source in sources if source.imported and name in names]
         if imported:
@@ -175,8 +175,7 @@ def ranking_table(result: BenchmarkResult) -> Table:
     caption = [f"The ranking, over {size_phrase(group)}. On each function, the lowest median has rank 1."]
     if 0 < len(group.complete) < len(group.functions):
         caption.append(
-            f"Mean ranks and U-scores are over the {counted(len(group.complete), 'function')} that all have runs on, "
-            "and the rest over each one's own."
+            f"Mean ranks and U-scores are over {wording.shared_phrase(group)}, and the rest over each one's own."
         )
     if group.tested:
         columns["Best on"] = [str(each.first_on) for each in standings]

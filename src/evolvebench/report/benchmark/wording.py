@@ -42,6 +42,10 @@ def compared(group: Group) -> str:
     return f"{total:,}" if len(group.complete) == total else f"up to {total:,}"
 
 
+def shared_phrase(group: Group) -> str:
+    return f"the {counted(len(group.complete), 'function')} that all have runs on"
+
+
 def measure(group: Group) -> str:
     return "final " + " or ".join(sorted({each.outcome.measure for each in group.functions}))
 
@@ -71,7 +75,7 @@ def _standing(group: Group, name: str) -> str:
     if len(group.complete) == 1:
         by = f"by its median on {_labels(group.complete)}"
     elif len(group.complete) < len(group.functions):
-        by = f"by mean rank over the {len(group.complete):,} functions that all have runs on"
+        by = f"by mean rank over {shared_phrase(group)}"
     if len(level) == len(ranks) - 1:
         return f"{name} is level with {some(level)} {by}."
     return f"{name} is {place} {by}, level with {some(level)}." if level else f"{name} is {place} {by}."
