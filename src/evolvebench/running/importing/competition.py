@@ -22,6 +22,12 @@ _ONE_NUMBER = re.compile(r"(.+)_[a-z]?([0-9]{1,2})", re.IGNORECASE)
 _MOST_EVALUATIONS = 10**7
 # The rules that a number of checkpoints points to.
 _RULES = {len(rules.checkpoints): (suite, rules) for suite in catalog.REGISTRY.values() for rules in suite.protocols}
+# Those of them whose competition had only one dimension.
+_ONE_DIM = {
+    checkpoints: rules
+    for checkpoints, (suite, rules) in _RULES.items()
+    if sum(other.name == rules.name for other in suite.protocols) == 1
+}
 
 
 class Named(NamedTuple):
@@ -60,8 +66,7 @@ def numbered(path: Path) -> Named | None:
 
 def read_competition(spec: Spec, files: Sequence[Named], passed_over: Sequence[Path]) -> Source:
     optimizer = spec.optimizer_among(file.optimizer for file in files)
-    series, suites, layouts = [], set(), set()
-    remarks = [f"{some(path.name for path in passed_over)} played no part."] if passed_over else []
+    series, suites, layouts, assumed = [], set(), set(), set()
     for file in sorted(files, key=lambda file: (file.dim or 0, file.number)):
         if file.optimizer == optimizer:
             matrix = _matrix(file.path)
@@ -73,12 +78,17 @@ def read_competition(spec: Spec, files: Sequence[Named], passed_over: Sequence[P
                     f"{file.path} does not say whether {file.number} is a function or a run, and its size is no "
                     "competition's. If each file has the runs on one function, name them as in NAME_F4_D30.txt."
                 )
-            dim = file.dim or spec.number("dim") or _only_dim(checkpoints, remarks)
+            dim = file.dim or spec.number("dim")
+            if not dim and checkpoints in _ONE_DIM:
+                assumed.add(_ONE_DIM[checkpoints])
+                dim = _ONE_DIM[checkpoints].dim
             moments = _moments(checkpoints, dim, spec.number("budget"))
             series.append(_series(file._replace(dim=dim), errors, counts, moments))
             suites.add(_RULES[checkpoints][0].name if checkpoints in _RULES else None)
             counts_follow = "" if counts is None else " and a count of evaluations"
             layouts.add(f"a {runs[:-1]} for each run, with {counted(checkpoints, 'checkpoint')}{counts_follow}")
+    remarks = [f"{some(path.name for path in passed_over)} played no part."] if passed_over else []
+    remarks += [f"The files give no dimension, and were taken to be in {r.dim}-D, as {r.name} was." for r in assumed]
     if not spec.get("budget") and any(each.budget for each in series):
         remarks.append("The files give no budget, so it was taken to be the competition's.")
     return Source(
@@ -88,7 +98,7 @@ def read_competition(spec: Spec, files: Sequence[Named], passed_over: Sequence[P
         suite=suites.pop() if len(suites) == 1 else None,
         likely="errors",
         renumbers=True,
-        remarks=list(dict.fromkeys(remarks)),
+        remarks=remarks,
     )
 
 
@@ -146,17 +156,6 @@ def _direction_of_runs(spec: Spec, path: Path, matrix: Array) -> str:
             return candidates[0]
     doubt = f"{path} has {matrix.shape[0]:,} rows and {matrix.shape[1]:,} columns, and either could be the runs."
     raise spec.asking(doubt, "runs", "rows", "columns")
-
-
-def _only_dim(checkpoints: int, remarks: list[str]) -> int | None:
-    """That of the competition with this many checkpoints, if it had only one. It adds to the remarks."""
-    if checkpoints not in _RULES:
-        return None
-    suite, rules = _RULES[checkpoints]
-    if sum(other.name == rules.name for other in suite.protocols) > 1:
-        return None
-    remarks.append(f"The files give no dimension, and were taken to be in {rules.dim}-D, as {rules.name} was.")
-    return rules.dim
 
 
 def _moments(checkpoints: int, dim: int | None, budget: int | None) -> Array | None:
