@@ -446,6 +446,7 @@ def test_the_paper_says_what_a_rival_lacks_and_has_no_path_of_the_users(tmp_path
     assert "Other: It has no runs on bbob:3 in 2-D." in result.notes
     assert tmp_path.name[:20] not in Path("out/experiments.tex").read_text().replace("\\_", "_")
     assert "U-scores are over the 2 functions that all have runs on" in Path("out/tables/ranking.md").read_text()
+    assert "mean rank is over the 2 functions that all have runs on" in Path("out/tables/errors.md").read_text()
     assert "of up to 3, on which" in Path("out/figures/who_beats_whom.tex").read_text()
 
 

@@ -215,6 +215,8 @@ def _errors_table(group: Group) -> Table:
     rows = _by_function(group.functions, names, _medians)
     rows.append(["Mean rank", *_mean_ranks(group, names)])
     caption = f"{_caption('Median (and its rank)', group)} The lowest median of each row is in bold."
+    if 0 < len(group.complete) < len(group.functions):
+        caption += f" The mean rank is over {wording.shared_phrase(group)}."
     return Table(caption, ["Function", *names], rows, footer=1)
 
 
