@@ -59,6 +59,16 @@ def test_24_long_names_each_have_their_own_label_and_line():
     assert len({(group.get("class"), group.get("style")) for group in groups}) == 24
 
 
+@pytest.mark.parametrize("columns", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("title", ["cec2017:26 in 10-D", "x0**2+100*x1**2+1000*x2**2+10000*x3**2+100000*x4**2"])
+def test_no_title_runs_off_the_figure_or_into_the_next(title, columns):
+    chart = Chart(title, Axis("evaluations"), share_axis("solved"), [Series(0, [1, 2], [0, 1])])
+    figure = plots.figure([chart] * columns, "page" if columns > 1 else "column", columns)
+    figure.draw_without_rendering()
+    edges = [0, *(x for axes in figure.axes for x in axes.title.get_window_extent().intervalx), figure.bbox.width]
+    assert edges == sorted(edges)
+
+
 def test_a_name_without_glyphs_gives_one_plain_warning(caplog):
     canvas._warn_of_missing_glyphs.cache_clear()
     with warnings.catch_warnings(action="error"), caplog.at_level(logging.WARNING):

@@ -154,7 +154,10 @@ def draw(axes: Any, chart: Chart, letters: int = 36) -> None:
         drawn.set_ticks([at for at, _ in shown], [plain(text) for _, text in shown])
         drawn.set_minor_locator(NullLocator())
         drawn.set_label_text(_wrapped(axis.label, letters + 6))
-    axes.set_title(_wrapped(chart.title, letters), y=1, pad=12 if any(chart.marks) else 4)
+    title = _wrapped(chart.title, letters - 2)
+    axes.set_title(title, y=1, pad=12 if any(chart.marks) else 4)
+    if max(map(len, title.split("\n"))) > room - 1:  # The layout ignores a title's width, so it leans over the ticks.
+        axes.title.set(x=1, horizontalalignment="right", multialignment="center")
 
 
 def add_legend(figure: Figure, entries: Sequence[Series]) -> None:

@@ -92,13 +92,13 @@ def _critical_difference(group: Group, test: RankTest, width: Width) -> Figure:
 
 
 def _by_function(result: BenchmarkResult) -> Iterator[tuple[str, PaperFigure]]:
-    """A panel for each function. Further pages have numbers."""
+    """A panel for each function, whose dimension is left to the caption. Further pages have numbers."""
     plan = result.plan
-    pages = [
-        Group(plan, section.functions[start : start + _PANELS])
-        for section in result.sections.values()
-        for start in range(0, len(section.functions), _PANELS)
-    ]
+    pages = []
+    for section in result.sections.values():
+        titles = short_names([each.outcome.function.name for each in section.functions], 44)
+        named = [replace(each, label=title) for each, title in zip(section.functions, titles, strict=True)]
+        pages += [Group(plan, named[start : start + _PANELS]) for start in range(0, len(named), _PANELS)]
     for number, page in enumerate(pages[:_MOST_PAGES], 1):
         ending = f"_{number}" if number > 1 else ""
         size = size_phrase(page)
