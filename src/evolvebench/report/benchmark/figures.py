@@ -14,7 +14,7 @@ from evolvebench.core.formatting import p_phrase, short_names
 from evolvebench.report import canvas, plots, styles
 from evolvebench.report.benchmark import charts
 from evolvebench.report.benchmark.tables import wins_caption
-from evolvebench.report.benchmark.wording import compared, measure, size_phrase
+from evolvebench.report.benchmark.wording import compared, measure, short_labels, size_phrase
 from evolvebench.report.paper import PaperFigure, Width
 from evolvebench.report.text import one_line
 from evolvebench.results.benchmark import BenchmarkResult, Group
@@ -92,11 +92,11 @@ def _critical_difference(group: Group, test: RankTest, width: Width) -> Figure:
 
 
 def _by_function(result: BenchmarkResult) -> Iterator[tuple[str, PaperFigure]]:
-    """A panel for each function, whose dimension is left to the caption. Further pages have numbers."""
+    """A panel for each function. Further pages have numbers."""
     plan = result.plan
     pages = []
     for section in result.sections.values():
-        titles = short_names([each.outcome.function.name for each in section.functions], 44)
+        titles = short_labels(section.functions)
         named = [replace(each, label=title) for each, title in zip(section.functions, titles, strict=True)]
         pages += [Group(plan, named[start : start + _PANELS]) for start in range(0, len(named), _PANELS)]
     for number, page in enumerate(pages[:_MOST_PAGES], 1):

@@ -50,10 +50,8 @@ def _by_function(
     functions: Sequence[Scored], names: Sequence[str], cells: Callable[[Scored, list[str]], list[Cell]]
 ) -> list[list[object]]:
     """`cells` gets those of the names that have runs on the function."""
-    one_dim = len({each.outcome.function.dim for each in functions}) == 1
-    labels = short_names([each.outcome.function.name if one_dim else each.label for each in functions], 44)
     rows: list[list[object]] = []
-    for label, each in zip(labels, functions, strict=True):
+    for label, each in zip(wording.short_labels(functions), functions, strict=True):
         present = [name for name in names if name in each.scores]
         made = dict(zip(present, cells(each, present), strict=True)) if present else {}
         rows.append([label, *(made.get(name, "no runs") for name in names)])

@@ -24,6 +24,12 @@ def _labels(functions: Sequence[Scored]) -> str:
     return some([each.label for each in functions])
 
 
+def short_labels(functions: Sequence[Scored]) -> list[str]:
+    """For rows and panels. A dimension that all share is left to the caption."""
+    one_dim = len({each.outcome.function.dim for each in functions}) == 1
+    return short_names([each.outcome.function.name if one_dim else each.label for each in functions], 44)
+
+
 def size_phrase(group: Group) -> str:
     runs = span(score.runs for each in group.functions for score in each.ranked)
     dims = sorted({each.outcome.function.dim for each in group.functions})
