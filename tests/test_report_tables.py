@@ -142,3 +142,9 @@ def test_formulas_and_the_suite_fit_a_journals_column(tmp_path):
     (tmp_path / "all.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}")
     subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, check=True, capture_output=True)
     assert r"Overfull \hbox" not in (tmp_path / "all.log").read_text("latin-1")
+
+
+@pytest.mark.parametrize("words", ["no runs", "too few runs", "infeasible", "infeasible (3)"])
+def test_words_in_place_of_a_figure_leave_its_column_flush_right(words):
+    table = Table("", ["Function", "a", "Remark"], [["f1", "1.5", "2 of them"], ["f2", words, "none"]])
+    assert "{tabular}{lrl}" in table.latex()

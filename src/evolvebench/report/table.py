@@ -22,6 +22,8 @@ _SECOND_LINE = r"(?<=[\d%]) (?=±|\([-\d])"  # Where figures break on a phone an
 _LATEX_WIDTHS = {"column": 68, "page": 132}  # Characters of 8 pt that fit a two-column journal.
 _LATEX_ROWS = 56  # That fit a page.
 _MOST_CELLS = 3000  # That a page shows, to stay small.
+NO_RUNS, TOO_FEW, INFEASIBLE = "no runs", "too few runs", "infeasible"  # They stand in place of a figure.
+_WORDS = re.compile(rf"(?!{NO_RUNS}|{TOO_FEW}|{INFEASIBLE})[^\W\d]")
 WRAPPED = 44  # In print, a cell with more characters takes several lines.
 _HTML_BLOCK = Markup(
     '<div class="scroll" tabindex="0" role="group" aria-label="Table"><table>\n'
@@ -150,9 +152,9 @@ class Table:
 
     @cached_property
     def _numeric(self) -> list[bool]:
-        """For each column, whether none of its cells starts with a letter. These are set flush right."""
+        """For each column, whether none of its cells starts with words of its own. These are set flush right."""
         columns = zip(*self._cells, strict=True)
-        return [not any(re.match(r"[^\W\d]", cell.text) for cell in column[1:]) for column in columns]
+        return [not any(_WORDS.match(cell.text) for cell in column[1:]) for column in columns]
 
     @cached_property
     def _widths(self) -> list[int]:

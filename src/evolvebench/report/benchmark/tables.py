@@ -12,14 +12,13 @@ from evolvebench.kernels.lanes import Array
 from evolvebench.problems.catalog import REGISTRY
 from evolvebench.report.benchmark import wording
 from evolvebench.report.benchmark.wording import NEAR, RANK_SUM, measure, size_phrase
-from evolvebench.report.table import Cell, Table
+from evolvebench.report.table import INFEASIBLE, NO_RUNS, TOO_FEW, Cell, Table
 from evolvebench.report.terms import defined
 from evolvebench.results.benchmark import BenchmarkResult, Group, HeadToHead
 from evolvebench.results.plan import Variant
 from evolvebench.results.scores import Scored
 from evolvebench.statistics.ranking import ranks
 
-_TOO_FEW = "too few runs"
 _MOST_VARIABLES = 15  # Of a design that is printed.
 
 
@@ -54,7 +53,7 @@ def _by_function(
     for label, each in zip(wording.short_labels(functions), functions, strict=True):
         present = [name for name in names if name in each.scores]
         made = dict(zip(present, cells(each, present), strict=True)) if present else {}
-        rows.append([label, *(made.get(name, "no runs") for name in names)])
+        rows.append([label, *(made.get(name, NO_RUNS) for name in names)])
     return rows
 
 
@@ -80,7 +79,7 @@ def _medians(each: Scored, names: list[str]) -> list[Cell]:
     medians = [score.median for score in scores]
     lowest = _lowest([score.rank for score in scores])
     return [
-        Cell(f"{'infeasible' if score.median is None else text} ({score.rank:g})", bold)
+        Cell(f"{INFEASIBLE if score.median is None else text} ({score.rank:g})", bold)
         for score, text, bold in zip(scores, _results(each, medians), lowest, strict=True)
     ]
 
@@ -100,7 +99,7 @@ def _mean_ranks(group: Group, names: Sequence[str]) -> list[str]:
 
 def _totals(tally: HeadToHead) -> str:
     if not tally.tested:
-        return _TOO_FEW if tally.untested else "no runs"
+        return TOO_FEW if tally.untested else NO_RUNS
     return f"{len(tally.better)}/{len(tally.level)}/{len(tally.worse)}"
 
 
@@ -244,7 +243,7 @@ def _wins_table(result: BenchmarkResult, solved: bool) -> Table:
         tally = result.overall.tally(one, other, solved=solved)
         if tally.tested:
             return len(tally.better)
-        return _TOO_FEW if tally.untested else "-"
+        return TOO_FEW if tally.untested else "-"
 
     rows = [[one, *(wins(one, other) for other in names)] for one in names]
     return Table(wins_caption(result, solved), ["Optimizer", *names], rows)
@@ -273,7 +272,7 @@ def _design_rows(each: Scored, precision: float) -> list[list[object]]:
         point = runs.points[run] if runs.points else []
         design = "See best_points.csv" if len(point) > _MOST_VARIABLES else ", ".join(f"{x or 0:.7g}" for x in point)
         if score.best is None:
-            text, largest, design = "infeasible", "-", ""
+            text, largest, design = INFEASIBLE, "-", ""
         rows.append([each.label, score.optimizer, Cell(text, bold), percent(score.feasible), largest, design or "-"])
     return rows if known is None else [*rows, [each.label, "best known", known_text, "", "", ""]]
 
