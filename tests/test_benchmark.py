@@ -53,7 +53,7 @@ def result(tmp_path_factory):
 
 def of_results(*functions, errors=True, **known):
     """A benchmark, written to this folder, in which A, B and so on ended with these results on f1, f2 and so on."""
-    names = list("ABCDE"[: len(functions[0])])
+    names = list("ABCDEFGHI"[: len(functions[0])])
     plan = Plan(
         optimizers=names,
         sources=[ColumnSource(spec=name, imported="It was made up.") for name in names],
@@ -453,6 +453,13 @@ def test_the_tables_and_figures_make_a_paper_of_two_columns(written):
         assert round(figure.get_figwidth(), 2) in (3.5, 7.16)
         assert figure.get_figheight() < 8.7
         assert min(text.get_fontsize() for text in figure.findobj(Text) if text.get_text()) >= 7
+
+
+@pytest.mark.slow
+def test_each_of_nine_boxes_has_its_number_upright_in_the_narrowest_panel():
+    figure = of_results(*[[STEPS + side for side in range(9)]] * 21).plot("box_plots")
+    labels = [text for text in figure.axes[0].get_xticklabels() if text.get_text()]
+    assert [(text.get_text(), text.get_rotation()) for text in labels] == [(number, 0) for number in "123456789"]
 
 
 @pytest.mark.slow

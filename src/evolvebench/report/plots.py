@@ -145,11 +145,12 @@ def draw(axes: Any, chart: Chart, letters: int = 36) -> None:
         _draw_spot(axes, spot)
     ticks = across.ticks()
     room = max(letters - 3 - max(len(text) for _, text in up.ticks()), 8)
-    crowding = math.ceil(len(ticks) * max(len(text) + 0.5 for _, text in ticks) / (1.1 * room))
-    if across.names and crowding > 1:
-        axes.tick_params("x", labelrotation=90)
-    else:
+    longest = max(len(text) for _, text in ticks)
+    crowding = math.ceil(len(ticks) * (longest + 0.5) / (1.1 * room))
+    if not across.names:
         ticks = ticks[::crowding]
+    elif crowding > 1 and longest > 1:
+        axes.tick_params("x", labelrotation=90)
     for drawn, axis, shown in ((axes.xaxis, across, ticks), (axes.yaxis, up, up.ticks())):
         drawn.set_ticks([at for at, _ in shown], [plain(text) for _, text in shown])
         drawn.set_minor_locator(NullLocator())

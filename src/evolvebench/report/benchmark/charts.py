@@ -58,7 +58,7 @@ def box_plot(plan: Plan, each: Scored) -> Chart:
         for side, box in boxes.items()
     ]
     count = len(plan.optimizers)
-    across = Axis("", 0.4, count + 0.6, names=["", *map(str, range(1, count + 1))] if count < 6 else ())
+    across = Axis("", 0.4, count + 0.6, names=["", *map(str, range(1, count + 1))] if count < 10 else ())
     return Chart(each.label, across, _result_axis(each.outcome, np.array(list(boxes.values()))), series)
 
 
