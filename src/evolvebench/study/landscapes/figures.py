@@ -21,10 +21,12 @@ from evolvebench.study.landscapes.records import Explained
 _ACROSS = 5
 
 
-def _panels(searches: list[Explained], height: float, title: str) -> Iterator[tuple[Any, Explained]]:
+def _panels(
+    searches: list[Explained], height: float, title: str, width: float = 3.2
+) -> Iterator[tuple[Any, Explained]]:
     rows = [group[i : i + _ACROSS] for group in grouped(searches) for i in range(0, len(group), _ACROSS)]
     columns = max(map(len, rows))
-    figure, panels = grid(len(rows), columns, max(3.2, 7 / columns), height)
+    figure, panels = grid(len(rows), columns, max(width, 7 / columns), height)
     figure.suptitle(title)
     for line, row in zip(panels, rows, strict=True):
         for axes in line[len(row) :]:
@@ -50,7 +52,7 @@ def landscape_gallery(searches: list[Explained]) -> Figure:
 
 
 def ablation_figure(searches: list[Explained]) -> Figure:
-    for axes, search in _panels(searches, 2.3, "The margin without each block. Grey blocks are not needed."):
+    for axes, search in _panels(searches, 2.3, "The margin without each block. Grey blocks are not needed.", 3.8):
         if search.explanation and search.explanation.blocks:
             found = search.function
             chart = blocks_chart(search.explanation.blocks, found.expression, MARGIN, MARGIN.of(found).value, side=1)
